@@ -1,0 +1,1 @@
+"""Many tests: scheduling, resume and the cluster."""

@@ -1,0 +1,1 @@
+"""The DSH bundle that users install, and its bridge to Python."""

@@ -1,0 +1,1 @@
+"""The six gates, the checks beyond them, and the verdict."""

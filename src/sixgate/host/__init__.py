@@ -1,0 +1,1 @@
+"""DSH builds, Node and pnpm, a scratch profile, and the probe."""

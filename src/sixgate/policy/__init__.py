@@ -1,0 +1,1 @@
+"""What counts as a credential path, a secret or an allowed host."""

@@ -1,0 +1,1 @@
+"""Run a command confined and bounded, and stop it."""

@@ -1,0 +1,1 @@
+"""Which tool calls need a person's approval."""

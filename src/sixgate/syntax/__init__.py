@@ -1,0 +1,1 @@
+"""Shell, JavaScript and YAML, parsed."""
