@@ -100,3 +100,12 @@ def _repository(text: str) -> Repository | None:
 def public(text: str) -> str:
     """The text without the user and password of any web address in it."""
     return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)
+
+
+def canonical(text: str) -> str:
+    """One spelling for each input, without credentials."""
+    try:
+        spec = parse_spec(text)
+    except UsageError:
+        return one_line(public(text))
+    return one_line(str(spec.path), MAX_LENGTH) if isinstance(spec, Folder | Tarball) else public(text)

@@ -44,6 +44,10 @@ for _kind, _pattern in {
 _Loader.add_constructor(JS_TAG, lambda loader, node: Js(str(loader.construct_scalar(node))))  # type: ignore[arg-type]
 
 
+def _line(event: yaml.Event) -> int | None:
+    return event.start_mark.line + 1 if event.start_mark else None
+
+
 def _check_size(source: str | bytes) -> None:
     nodes = 0
     anchored: dict[str | None, int] = {}
@@ -58,9 +62,9 @@ def _check_size(source: str | bytes) -> None:
             anchored[anchor] = nodes - before
         nodes += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(open_collections) > MAX_DEPTH:
-            raise YamlError(f"nested more than {MAX_DEPTH} deep", event.start_mark.line + 1)
+            raise YamlError(f"nested more than {MAX_DEPTH} deep", _line(event))
         if nodes > MAX_NODES:
-            raise YamlError(f"more than {MAX_NODES:,} values, counting aliases", event.start_mark.line + 1)
+            raise YamlError(f"more than {MAX_NODES:,} values, counting aliases", _line(event))
 
 
 def _named(error: yaml.YAMLError) -> YamlError:

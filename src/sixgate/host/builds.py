@@ -1,0 +1,1 @@
+DEFAULT_DSH = "0.2.1-rc.2"
