@@ -1,0 +1,3 @@
+export const name = 'sixgate-advisor'
+
+export function apply() {}

@@ -1,0 +1,97 @@
+"""The bundle as an npm tarball that needs nothing of the environment that made it.
+
+It holds the JavaScript, a copy of sixgate and the libraries that the child imports. It runs on the
+interpreter underneath any virtual environment. So `uvx`, a moved environment or an upgrade cannot break it.
+"""
+
+import gzip
+import hashlib
+import importlib.util
+import io
+import json
+import sys
+import tarfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+from sixgate import __version__
+from sixgate.errors import TroubleError
+
+PACKAGE = "sixgate"
+JS = Path(__file__).with_name("js")
+LIBRARIES = (
+    "anyio",
+    "filelock",
+    "idna",
+    "msgspec",
+    "sixgate",
+    "tree_sitter",
+    "tree_sitter_bash",
+    "tree_sitter_javascript",
+    "tree_sitter_powershell",
+    "tree_sitter_typescript",
+    "yaml",
+)
+# What anyio needs on some versions of Python, or in some of its own.
+_LIBRARIES_IF_PRESENT = ("sniffio", "typing_extensions")
+_NOT_RUN = {".pyc", ".pyi", ".c", ".h", ".js", ".mjs"}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    files: dict[str, bytes]
+    """By their path in the package. `package.json` is still without its version and build."""
+    python: dict[str, object]
+
+    @cached_property
+    def build(self) -> str:
+        """Changes whenever the content or the interpreter does."""
+        digest = hashlib.sha256(json.dumps(self.python).encode())
+        for name, content in sorted(self.files.items()):
+            digest.update(f"{name}\0{len(content)}\0".encode())
+            digest.update(content)
+        return digest.hexdigest()[:12]
+
+    def tarball(self) -> bytes:
+        manifest = json.loads(self.files["package.json"])
+        manifest |= {"version": __version__, "sixgate": {"build": self.build, "python": self.python}}
+        files = self.files | {"package.json": json.dumps(manifest, indent=2).encode()}
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w") as tar:
+            for name, content in sorted(files.items()):
+                member = tarfile.TarInfo(f"package/{name}")
+                member.size = len(content)
+                tar.addfile(member, io.BytesIO(content))
+        # The same build gives the same bytes, which pnpm's lock file insists on.
+        return gzip.compress(archive.getvalue(), compresslevel=1, mtime=0)
+
+
+def gather() -> Bundle:
+    files = {path.name: path.read_bytes() for path in JS.iterdir() if path.is_file()}
+    files["python/start.py"] = Path(__file__).with_name("start.py").read_bytes()
+    for library in (*LIBRARIES, *filter(importlib.util.find_spec, _LIBRARIES_IF_PRESENT)):
+        files |= {f"python/{name}": path.read_bytes() for name, path in _files_of(library)}
+    return Bundle(files, _interpreter())
+
+
+def _files_of(library: str) -> Iterator[tuple[str, Path]]:
+    spec = importlib.util.find_spec(library)
+    if not spec or not spec.origin:
+        raise TroubleError(f"The library {library} is missing from this Python. Install sixgate again.")
+    origin = Path(spec.origin)
+    root = origin.parent if spec.submodule_search_locations else origin
+    for path in root.rglob("*") if root.is_dir() else [root]:
+        if path.is_file() and path.suffix not in _NOT_RUN and JS not in path.parents:
+            yield path.relative_to(root.parent).as_posix(), path
+
+
+def _interpreter() -> dict[str, object]:
+    # The standard library's `venv` finds the interpreter under an environment in the same way.
+    base = Path(sys._base_executable)  # type: ignore[attr-defined]
+    name = "python.exe" if sys.platform == "win32" else f"python3.{sys.version_info.minor}"
+    # A link may be what survives a patch release, as with Homebrew, or its target may.
+    paths = dict.fromkeys([str(base), str(base.resolve())])
+    return {"paths": list(paths), "name": name, "abi": EXTENSION_SUFFIXES[0]}

@@ -1,0 +1,118 @@
+"""One profile of the user's own DSH, changed only through the user's own `dsh`."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sixgate.bundle.home import dsh_home
+from sixgate.errors import TroubleError, UsageError
+from sixgate.host.toolchain import cached_toolchain
+from sixgate.syntax import yaml
+
+# DSH itself waits up to two minutes for a profile's lock.
+_TIMEOUT_S = 300
+
+
+class _Layers(msgspec.Struct):
+    bundles: list[str] = []
+
+
+class _DshField(msgspec.Struct):
+    profile: _Layers = msgspec.field(default_factory=_Layers)
+
+
+class Manifest(msgspec.Struct):
+    dependencies: dict[str, str] = {}
+    dsh: _DshField = msgspec.field(default_factory=_DshField)
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    dsh: Path | None = None
+    """The program. None means the one on PATH."""
+
+    def __post_init__(self) -> None:
+        if self.name in ("", ".", "..", "node_modules") or {"/", "\\"} & set(self.name):
+            raise UsageError(f"{self.name!r} is not a profile's name. Give one such as web or headless.")
+
+    @property
+    def folder(self) -> Path:
+        return dsh_home() / "profiles" / self.name
+
+    @property
+    def exists(self) -> bool:
+        return (self.folder / "package.json").exists()
+
+    def manifest(self) -> Manifest:
+        path = self.folder / "package.json"
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=Manifest) if self.exists else Manifest()
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise UsageError(f"{path} must be JSON in UTF-8 without a BOM, as DSH needs: {error}") from error
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Every row as DSH composes it from all layers. No plugin's code runs for this."""
+        dump = self._run("--profile", self.name, "--dump-config")
+        if dump.returncode:
+            raise UsageError(f"DSH cannot read profile {self.name}:\n{_complaint(dump)}")
+        try:
+            return list(_flattened(yaml.load(dump.stdout)))
+        except yaml.YamlError as error:
+            raise TroubleError(f"`dsh --dump-config` did not print a profile: {error}") from error
+
+    def plugin(self, *arguments: str) -> None:
+        # Offline, and other plugins' install scripts are not ours to run.
+        options = "--config.offline=true", "--config.ignore-scripts=true", "--config.update-notifier=false"
+        done = self._run("plugin", "--profile", self.name, *arguments, *options)
+        if done.returncode:
+            raise TroubleError(
+                f"`dsh plugin {arguments[0]}` failed in profile {self.name}:\n{_complaint(done)}"
+            )
+
+    def program(self) -> str:
+        if found := shutil.which(self.dsh.expanduser().absolute() if self.dsh else "dsh"):
+            return found
+        if self.dsh:
+            raise UsageError(f"--dsh {self.dsh} is not a program.")
+        raise TroubleError(
+            "dsh is not on PATH. Install DeepSeek Harness, or name its program with --dsh PATH."
+        )
+
+    def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        # The PyPI build of DSH has no default home, and brings no pnpm. The user's own pnpm comes first.
+        env = os.environ | {"DSH_HOME": str(dsh_home())}
+        if toolchain := cached_toolchain():
+            env["PATH"] = os.pathsep.join([*os.get_exec_path(), str(toolchain.bin)])
+        try:
+            return subprocess.run(
+                [self.program(), *arguments],
+                env=env,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_TIMEOUT_S,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise TroubleError(f"dsh did not finish within {_TIMEOUT_S} s. Try again.") from error
+
+
+def _complaint(done: subprocess.CompletedProcess[str]) -> str:
+    # pnpm complains on stdout, and dsh on stderr, at times with a stack.
+    lines = f"{done.stdout}\n{done.stderr}".splitlines()
+    return "\n".join(line for line in lines if line.strip() and not line.startswith("    at "))[-1500:]
+
+
+def _flattened(rows: object) -> Iterator[dict[str, Any]]:
+    for row in rows if isinstance(rows, list) else ():
+        if isinstance(row, dict):
+            yield row
+            if row.get("group"):
+                yield from _flattened(row.get("config"))
