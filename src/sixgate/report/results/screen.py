@@ -1,0 +1,31 @@
+"""Styles and line layout for a terminal. Text never passes through rich's markup."""
+
+from typing import TextIO
+
+from rich.console import Console
+from rich.text import Text
+
+from sixgate.gates.record import Verdict
+
+COLOURS: dict[Verdict, str] = {"pass": "green", "fail": "red", "untested": "yellow"}
+_LONGEST_LINE = 120
+
+
+def open_console(out: TextIO | None = None, *, stderr: bool = False) -> Console:
+    return Console(file=out, stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def hanging(console: Console, lead: Text, body: Text) -> Text:
+    """`body` beside `lead`. It wraps on a terminal only, so that a log can be searched for a whole line."""
+    if console.is_terminal:
+        room = max(min(console.width, _LONGEST_LINE) - lead.cell_len, 16)
+        lines = body.wrap(console, room, overflow="fold")
+    else:
+        lines = body.split()
+    for line in lines:
+        line.rstrip()
+    return Text.assemble(lead, Text("\n" + " " * lead.cell_len).join(lines))
+
+
+def show(console: Console, lines: list[Text]) -> None:
+    console.print(Text("\n").join(lines), soft_wrap=True)

@@ -1,0 +1,104 @@
+"""Counts over many reports, and the table of plugin by DSH version."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from sixgate.gates.record import GATES, Report, Verdict
+from sixgate.report.results.reading import STATES, labels, outcome, status, steps
+from sixgate.text import one_line
+
+Cell = tuple[Verdict, str]
+
+MEANINGS = {
+    "VERSION_GATE": "its DSH range excludes this host, or is capped",
+    "NPM_404": "it or a dependency is not in the registry",
+    "ENV_MISMATCH": "it does not install or load here",
+    "SILENT_FAIL": "it installs, but does not mount",
+    "SLOT_CONFLICT": "a row id or tool name is taken",
+    "ESM_DEFECT": "it does not load, or harms the host",
+    "T5_ERROR": "a tool failed",
+    "T5_TIMEOUT": "a tool took over 10 s",
+    "turn check": "it breaks an agent's turn",
+    "browser check": "it breaks the web UI",
+    "untested": "the test could not run",
+    "NO_TOOL": "passed, with no tools to call",
+    "pass": "passed",
+}
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.outcomes: Counter[Verdict] = Counter()
+        self.steps: dict[str, Counter[Verdict]] = {gate: Counter() for gate in GATES}
+        self._labels: Counter[str] = Counter()
+
+    def add(self, report: Report) -> None:
+        self.outcomes[outcome(report)] += 1
+        self._labels.update(labels(report))
+        for step, result in steps(report).items():
+            if step not in self.steps:
+                self.steps[step] = Counter()
+            self.steps[step][STATES[result.passed]] += 1
+
+    @property
+    def total(self) -> int:
+        return self.outcomes.total()
+
+    @property
+    def sentence(self) -> str:
+        counts = self.outcomes
+        return (
+            f"{self.total:,} result{'' if self.total == 1 else 's'}: "
+            f"{counts['pass']:,} passed, {counts['fail']:,} failed, {counts['untested']:,} untested"
+        )
+
+    def by_label(self) -> list[tuple[str, Verdict, int]]:
+        """Failures first, and the commonest first among them."""
+        kinds: dict[str, Verdict] = {"pass": "pass", "NO_TOOL": "pass", "untested": "untested"}
+        rows = [(label, kinds.get(label, "fail"), count) for label, count in self._labels.items()]
+        return sorted(rows, key=lambda row: (row[1] != "fail", row[1] == "pass", -row[2], row[0]))
+
+
+class Matrix:
+    """Plugin by DSH version."""
+
+    def __init__(self) -> None:
+        self._cells: dict[str, dict[tuple[str, str], Cell]] = {}
+
+    def add(self, report: Report) -> None:
+        column = self._cells.setdefault(one_line(report.dsh_version, 40), {})
+        key, cell = (report.plugin, report.input), _cell(outcome(report), status(report))
+        # Two builds of one version share a column, and the worse result must show.
+        if key not in column or column[key][0] == "pass" or cell[0] == "fail":
+            column[key] = cell
+
+    @property
+    def versions(self) -> list[str]:
+        return sorted(self._cells, key=version_order)
+
+    def rows(self) -> Iterator[tuple[str, list[Cell | None]]]:
+        columns = [self._cells[version] for version in self.versions]
+        # A plugin that could not be fetched is named after its spec, so the input is what joins a row.
+        names: dict[str, set[str]] = {}
+        for plugin, spec in sorted({key for column in columns for key in column}):
+            names.setdefault(spec, set()).add(plugin)
+        shown = {spec: min(plugins, key=lambda name: (name == spec, name)) for spec, plugins in names.items()}
+        uses = Counter(shown.values())
+        for spec, name in sorted(shown.items(), key=lambda item: item[::-1]):
+            keys = [(plugin, spec) for plugin in sorted(names[spec])]
+            cells = [next((column[key] for key in keys if key in column), None) for column in columns]
+            yield one_line(name if uses[name] == 1 else spec, 260), cells
+
+
+def version_order(version: str) -> list[tuple[int, int, str]]:
+    """Oldest first: `0.2.1-rc.2`, `0.2.1-rc.10`, `0.2.1`."""
+    parts = re.findall(r"[0-9]{1,18}|[a-z]+", version.lower())
+    return [*((2, int(part), "") if part.isdigit() else (0, 0, part) for part in parts), (1, 0, "")]
+
+
+@cache
+def _cell(state: Verdict, text: str) -> Cell:
+    """Equal cells are one object, so that a large batch keeps little."""
+    return state, text
