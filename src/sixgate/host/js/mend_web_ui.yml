@@ -1,0 +1,3 @@
+- insert:
+    - id: sixgate-mend-web-ui
+      name: /opt/sixgate/mend_web_ui.mjs

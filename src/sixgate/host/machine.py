@@ -1,0 +1,81 @@
+"""Everything that a sandboxed DSH needs, mounted in one way for every step."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sixgate.host import builds
+from sixgate.host.cache import cache_folder
+from sixgate.host.registry import registry_access
+from sixgate.host.toolchain import Toolchain
+from sixgate.sandbox.runner import Sandbox
+from sixgate.sandbox.walls import SCRATCH, Walls
+
+SCRIPTS = Path(__file__).with_name("js")
+SCRIPTS_MOUNT = "/opt/sixgate"
+HOME = f"{SCRATCH}/home"
+DSH_HOME = f"{HOME}/.dsh"
+_NODE = "/opt/node"
+_WARM = "/opt/warm"
+_DOWNLOADS = "/opt/downloads"
+
+_ENVIRONMENT = {
+    "PATH": f"{_NODE}/bin:/usr/bin:/bin",
+    "HOME": HOME,
+    "LANG": "C.UTF-8",
+    "NO_COLOR": "1",
+    "DSH_HOME": DSH_HOME,
+    "DSH_TELEMETRY_DISABLED": "1",
+    "NODE_COMPILE_CACHE": f"{_WARM}/compiled",
+    "PKG_NATIVE_CACHE_PATH": f"{_WARM}/native",
+    "npm_config_update_notifier": "false",
+    "pnpm_config_update_notifier": "false",
+    "pnpm_config_store_dir": f"{_DOWNLOADS}/store",
+    "pnpm_config_cache_dir": f"{_DOWNLOADS}/metadata",
+    # A hard link into the shared store would let a plugin write to it.
+    "pnpm_config_package_import_method": "copy",
+    "pnpm_config_fetch_retries": "1",
+    "pnpm_config_fetch_retry_mintimeout": "1000",
+    "pnpm_config_fetch_timeout": "45000",
+}
+
+
+@dataclass(frozen=True)
+class Machine:
+    sandbox: Sandbox
+    toolchain: Toolchain
+    build: builds.Build
+    warm: Path
+    """Compiled code and unpacked addons, which the empty host wrote before any plugin ran."""
+    warming: bool = False
+    """True only while the empty host writes them."""
+
+    def offline(self, scratch: Path, cwd: str, env: Mapping[str, str], shown: Mapping[str, Path]) -> Walls:
+        """For steps that may run plugin code. pnpm gets an empty store of its own."""
+        programs = {_NODE: self.toolchain.prefix, builds.MOUNT: self.build.root, SCRIPTS_MOUNT: SCRIPTS}
+        store = scratch.with_name(f"{scratch.name}-store")
+        store.mkdir(exist_ok=True)
+        warm = {_WARM: self.warm}
+        readable = {**programs, **shown, **({} if self.warming else warm)}
+        return Walls(
+            scratch,
+            cwd,
+            _ENVIRONMENT | dict(env),
+            readable,
+            {_DOWNLOADS: store, **(warm if self.warming else {})},
+        )
+
+    @contextmanager
+    def online(self, walls: Walls) -> Iterator[Walls]:
+        """For steps that run no plugin code: the network, the user's credentials and the shared store."""
+        downloads = cache_folder() / "downloads"
+        downloads.mkdir(exist_ok=True)
+        with registry_access(walls.scratch.parent) as (env, files):
+            yield replace(
+                walls,
+                env={**walls.env, **env},
+                readable={**walls.readable, **files},
+                writable={**walls.writable, _DOWNLOADS: downloads},
+                network=True,
+            )
