@@ -22,7 +22,7 @@ DSH = bundled_runtime_path()
 
 @dataclass
 class User:
-    """Nothing of the real user's is read or written: HOME and DSH_HOME are scratch, and the model is local."""
+    """HOME and DSH_HOME are scratch, and the model is local."""
 
     home: Path
     tools: Path

@@ -8,14 +8,14 @@ import gzip
 import hashlib
 import importlib.util
 import io
-import json
 import sys
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
+
+import msgspec
 
 from sixgate import __version__
 from sixgate.errors import TroubleError
@@ -40,28 +40,31 @@ _LIBRARIES_IF_PRESENT = ("sniffio", "typing_extensions")
 _NOT_RUN = {".pyc", ".pyi", ".c", ".h", ".js", ".mjs"}
 
 
+class Interpreter(msgspec.Struct):
+    paths: list[str]
+    name: str
+    """Looked for on PATH once every path is gone."""
+    abi: str
+
+
+class Stamp(msgspec.Struct):
+    """The field `sixgate` of the bundle's package.json."""
+
+    build: str
+    """Changes whenever the content or the interpreter does."""
+    python: Interpreter
+
+
 @dataclass(frozen=True)
 class Bundle:
+    build: str
     files: dict[str, bytes]
-    """By their path in the package. `package.json` is still without its version and build."""
-    python: dict[str, object]
-
-    @cached_property
-    def build(self) -> str:
-        """Changes whenever the content or the interpreter does."""
-        digest = hashlib.sha256(json.dumps(self.python).encode())
-        for name, content in sorted(self.files.items()):
-            digest.update(f"{name}\0{len(content)}\0".encode())
-            digest.update(content)
-        return digest.hexdigest()[:12]
+    """By their path in the package."""
 
     def tarball(self) -> bytes:
-        manifest = json.loads(self.files["package.json"])
-        manifest |= {"version": __version__, "sixgate": {"build": self.build, "python": self.python}}
-        files = self.files | {"package.json": json.dumps(manifest, indent=2).encode()}
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w") as tar:
-            for name, content in sorted(files.items()):
+            for name, content in sorted(self.files.items()):
                 member = tarfile.TarInfo(f"package/{name}")
                 member.size = len(content)
                 tar.addfile(member, io.BytesIO(content))
@@ -74,7 +77,19 @@ def gather() -> Bundle:
     files["python/start.py"] = Path(__file__).with_name("start.py").read_bytes()
     for library in (*LIBRARIES, *filter(importlib.util.find_spec, _LIBRARIES_IF_PRESENT)):
         files |= {f"python/{name}": path.read_bytes() for name, path in _files_of(library)}
-    return Bundle(files, _interpreter())
+    python = _interpreter()
+    digest = hashlib.sha256(msgspec.json.encode(python))
+    for name, content in sorted(files.items()):
+        digest.update(f"{name}\0{len(content)}\0".encode() + content)
+    stamp = Stamp(digest.hexdigest()[:12], python)
+    manifest = msgspec.json.decode(files["package.json"]) | {"version": __version__, "sixgate": stamp}
+    return Bundle(stamp.build, files | {"package.json": msgspec.json.format(msgspec.json.encode(manifest))})
+
+
+def files_in(tarball: Path) -> dict[str, bytes]:
+    with tarfile.open(tarball, "r|gz") as tar:
+        members = ((member.name, tar.extractfile(member)) for member in tar)
+        return {name.removeprefix("package/"): file.read() for name, file in members if file}
 
 
 def _files_of(library: str) -> Iterator[tuple[str, Path]]:
@@ -88,10 +103,10 @@ def _files_of(library: str) -> Iterator[tuple[str, Path]]:
             yield path.relative_to(root.parent).as_posix(), path
 
 
-def _interpreter() -> dict[str, object]:
+def _interpreter() -> Interpreter:
     # The standard library's `venv` finds the interpreter under an environment in the same way.
     base = Path(sys._base_executable)  # type: ignore[attr-defined]
     name = "python.exe" if sys.platform == "win32" else f"python3.{sys.version_info.minor}"
     # A link may be what survives a patch release, as with Homebrew, or its target may.
     paths = dict.fromkeys([str(base), str(base.resolve())])
-    return {"paths": list(paths), "name": name, "abi": EXTENSION_SUFFIXES[0]}
+    return Interpreter(list(paths), name, EXTENSION_SUFFIXES[0])

@@ -11,12 +11,21 @@ from typing import Any
 import msgspec
 
 from sixgate.bundle.home import dsh_home
+from sixgate.bundle.pack import PACKAGE
 from sixgate.errors import TroubleError, UsageError
 from sixgate.host.toolchain import cached_toolchain
 from sixgate.syntax import yaml
 
 # DSH itself waits up to two minutes for a profile's lock.
 _TIMEOUT_S = 300
+# Nothing is downloaded and no script is run. Without `trust-lockfile`, pnpm 11 wants the registry's
+# metadata for every plugin that the profile already has.
+_PNPM_OPTIONS = (
+    "--config.offline=true",
+    "--config.trust-lockfile=true",
+    "--config.ignore-scripts=true",
+    "--config.update-notifier=false",
+)
 
 
 class _Layers(msgspec.Struct):
@@ -30,6 +39,14 @@ class _DshField(msgspec.Struct):
 class Manifest(msgspec.Struct):
     dependencies: dict[str, str] = {}
     dsh: _DshField = msgspec.field(default_factory=_DshField)
+
+
+@dataclass(frozen=True)
+class Composed:
+    """A profile as DSH composes it from all its layers."""
+
+    rows: list[dict[str, Any]]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -47,6 +64,11 @@ class Profile:
         return dsh_home() / "profiles" / self.name
 
     @property
+    def package(self) -> Path:
+        """Where the bundle is, once installed."""
+        return self.folder / "node_modules" / PACKAGE
+
+    @property
     def exists(self) -> bool:
         return (self.folder / "package.json").exists()
 
@@ -57,24 +79,22 @@ class Profile:
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise UsageError(f"{path} must be JSON in UTF-8 without a BOM, as DSH needs: {error}") from error
 
-    def rows(self) -> list[dict[str, Any]]:
-        """Every row as DSH composes it from all layers. No plugin's code runs for this."""
+    def compose(self) -> Composed:
+        """No plugin's code runs for this."""
         dump = self._run("--profile", self.name, "--dump-config")
         if dump.returncode:
-            raise UsageError(f"DSH cannot read profile {self.name}:\n{_complaint(dump)}")
+            raise UsageError(f"DSH cannot read profile {self.name}:\n{_complaint(dump.stderr)}")
         try:
-            return list(_flattened(yaml.load(dump.stdout)))
+            return Composed(list(_flattened(yaml.load(dump.stdout))), dump.stderr.splitlines())
         except yaml.YamlError as error:
             raise TroubleError(f"`dsh --dump-config` did not print a profile: {error}") from error
 
     def plugin(self, *arguments: str) -> None:
-        # Offline, and other plugins' install scripts are not ours to run.
-        options = "--config.offline=true", "--config.ignore-scripts=true", "--config.update-notifier=false"
-        done = self._run("plugin", "--profile", self.name, *arguments, *options)
+        done = self._run("plugin", "--profile", self.name, *arguments, *_PNPM_OPTIONS)
         if done.returncode:
-            raise TroubleError(
-                f"`dsh plugin {arguments[0]}` failed in profile {self.name}:\n{_complaint(done)}"
-            )
+            # pnpm complains on stdout, and dsh on stderr.
+            complaint = _complaint(f"{done.stdout}\n{done.stderr}")
+            raise TroubleError(f"`dsh plugin {arguments[0]}` failed in profile {self.name}:\n{complaint}")
 
     def program(self) -> str:
         if found := shutil.which(self.dsh.expanduser().absolute() if self.dsh else "dsh"):
@@ -104,10 +124,10 @@ class Profile:
             raise TroubleError(f"dsh did not finish within {_TIMEOUT_S} s. Try again.") from error
 
 
-def _complaint(done: subprocess.CompletedProcess[str]) -> str:
-    # pnpm complains on stdout, and dsh on stderr, at times with a stack.
-    lines = f"{done.stdout}\n{done.stderr}".splitlines()
-    return "\n".join(line for line in lines if line.strip() and not line.startswith("    at "))[-1500:]
+def _complaint(output: str) -> str:
+    """Without blank lines and JavaScript's stack."""
+    lines = (line for line in output.splitlines() if line.strip() and not line.startswith("    at "))
+    return "\n".join(lines)[-1500:]
 
 
 def _flattened(rows: object) -> Iterator[dict[str, Any]]:

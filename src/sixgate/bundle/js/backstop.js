@@ -1,5 +1,5 @@
 // Refuses each call that the sentinel has not cleared: its row failed to load, or a listener skipped it.
-import { isCleared } from './sentinel.js'
+import { cleared, switchedOff } from './cleared.js'
 
 export const name = 'sixgate-backstop'
 export const inject = ['tools', 'loader']
@@ -11,5 +11,5 @@ const NOT_CLEARED =
 
 export function apply(ctx) {
   const rowIsOn = () => [...ctx.loader.entries()].some(row => row.options.id === 'dsh-plugin-audit' && !row.disabled)
-  ctx.tools.guard(exec => (isCleared(exec) || !rowIsOn() ? undefined : NOT_CLEARED))
+  ctx.tools.guard(exec => (cleared.has(exec) || switchedOff.size || !rowIsOn() ? undefined : NOT_CLEARED))
 }

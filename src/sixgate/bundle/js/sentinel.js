@@ -1,6 +1,7 @@
 // Shows each pending tool call to Python, and puts Python's question to a person.
 import { connect } from './bridge.js'
 import { unavailable } from './child.js'
+import { cleared, switchedOff } from './cleared.js'
 
 const DEADLINE = { deadlineMs: 5000, restartIfLate: true }
 const NOBODY = 'Nobody can be asked here, so the call was not run. Do not work around this; tell the user.'
@@ -9,18 +10,14 @@ const REFUSALS = {
   cancelled: 'The question was cancelled, so the call was not run.',
 }
 
-// These outlive the row, which is loaded again when its settings change, and the child.
-const cleared = new WeakSet()
+// By top session. Kept here, so that approvals outlive a restart of Python and a change of settings.
 const approvedHosts = new WeakMap()
-let switchedOff = false
-
-export const isCleared = exec => switchedOff || cleared.has(exec)
 
 export function watchToolCalls(ctx, settings, directoryOf) {
   if (settings?.sentinelEnabled === false) {
     ctx.effect(() => {
-      switchedOff = true
-      return () => (switchedOff = false)
+      switchedOff.add(ctx)
+      return () => void switchedOff.delete(ctx)
     })
     return
   }
