@@ -17,9 +17,14 @@ class JUnit(Rendering):
     def __init__(self) -> None:
         self._suites = Spool()
         self._totals: Counter[str] = Counter()
+        self._uses: Counter[tuple[str, str]] = Counter()
 
     def add(self, report: Report) -> None:
-        suite = _suite(report)
+        # CI systems know a case by its class and name, and GitLab drops all but one of those that share both.
+        plugin, dsh = key = one_line(report.plugin, 260), one_line(report.dsh_version, 40)
+        self._uses[key] += 1
+        repeat = self._uses[key]
+        suite = _suite(report, plugin if repeat == 1 else f"{plugin} ({repeat})", f" on DSH {dsh}")
         self._totals.update({name: int(suite.attrib[name]) for name in ("tests", "failures", "errors")})
         self._totals["ms"] += sum(result.ms for result in reading.steps(report).values())
         indent(suite, level=1)
@@ -32,16 +37,16 @@ class JUnit(Rendering):
             f'<testsuites name="sixgate" tests="{totals["tests"]}" failures="{totals["failures"]}" '
             f'errors="{totals["errors"]}" time="{_seconds(totals["ms"])}">\n'
         )
-        self._suites.copy_to(out)
+        out.writelines(self._suites.lines())
         out.write("</testsuites>\n")
 
 
-def _suite(report: Report) -> Element:
-    name = f"{reading.subject(report)} on DSH {one_line(report.dsh_version, 40)}"
-    suite = Element("testsuite", name=name, timestamp=one_line(report.tested_at))
+def _suite(report: Report, name: str, host: str) -> Element:
+    suite = Element("testsuite", name=name + host, timestamp=one_line(report.tested_at))
     properties = SubElement(suite, "properties")
     facts = [
         ("input", report.input),
+        ("version", report.version),
         ("verdict", report.verdict),
         ("failure_code", report.failure_code),
         ("evidence", report.evidence),
@@ -56,10 +61,10 @@ def _suite(report: Report) -> Element:
     # An untested verdict is an error, so that no CI system shows it as green.
     blocker = next(f for f in findings.values() if not f.failed) if report.verdict == "untested" else None
     if None in findings:
-        case = SubElement(suite, "testcase", classname=name, name="Setup", time=_seconds(0))
+        case = SubElement(suite, "testcase", classname=name, name=f"Setup{host}", time=_seconds(0))
         _explain(case, "failure" if findings[None].failed else "error", findings[None], report)
     for step, result in steps.items():
-        title = reading.step_name(step)
+        title = reading.step_name(step) + host
         case = SubElement(suite, "testcase", classname=name, name=title, time=_seconds(result.ms))
         finding = findings.get(step)
         if finding and (finding.failed or finding is blocker):

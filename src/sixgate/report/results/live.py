@@ -29,7 +29,7 @@ _DOING = {
 
 
 class LiveGates(Watcher):
-    """`with LiveGates(spec) as watcher:` draws on stderr, if that is a terminal, and leaves nothing behind."""
+    """`with LiveGates(spec) as watcher:` draws on stderr, if that is a terminal, and clears up after."""
 
     def __init__(self, title: str, console: Console | None = None) -> None:
         self._title = one_line(title)

@@ -35,15 +35,18 @@ class Markdown(Rendering):
         if len(versions := self._matrix.versions) > 1:
             out.write(table_head(["Plugin", *map(plain, versions)]))
             for name, cells in self._matrix.rows():
-                shown = (f"{ICONS[cell[0]]} {plain(cell[1])}" if cell else "not run" for cell in cells)
+                shown = (
+                    f"{ICONS[cell[0]]} {code(cell[1], in_table=True)}" if cell else "not run"
+                    for cell in cells
+                )
                 out.write(table_row([code(name, in_table=True), *shown]))
         if self._tally.total > 1:
             out.write(table_head(["Code", "Results", "Meaning"]))
             for label, _, count in self._tally.by_label():
-                out.write(table_row([plain(label), f"{count:,}", MEANINGS.get(label, "")]))
+                out.write(table_row([code(label, in_table=True), f"{count:,}", MEANINGS.get(label, "")]))
         out.write(table_head(["Plugin", "DSH", "Result", *GATES, "Checks"]))
         for spool in (*self._rows.values(), *self._details.values()):
-            spool.copy_to(out)
+            out.writelines(spool.lines())
 
 
 def table_head(titles: list[str]) -> str:
@@ -60,7 +63,7 @@ def _result_row(report: Report) -> str:
         [
             code(reading.subject(report), in_table=True),
             plain(report.dsh_version, 40),
-            f"{ICONS[reading.outcome(report)]} {plain(reading.status(report))}",
+            f"{ICONS[reading.outcome(report)]} {code(reading.status(report), in_table=True)}",
             *(marks[gate] for gate in GATES),
             ", ".join(f"{plain(name, 40)} {marks[name]}" for name in report.checks),
         ]

@@ -14,6 +14,7 @@ WHOSE: dict[Whose, str] = {
     "author or DSH": "the plugin's author, or DSH",
     "nobody": "nobody",
 }
+_UNREACHED = Stage()
 _STEP_NAMES: dict[str, str] = {gate: f"{gate} {name}" for gate, name in GATE_NAMES.items()}
 
 
@@ -34,7 +35,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         subject = step_name(self.step) if self.step else "The test"
-        return f"{subject} {'failed' if self.failed else 'is untested'}"
+        return f"{subject} {'failed' if self.failed else 'has no verdict'}"
 
 
 def outcome(report: Report) -> Verdict:
@@ -43,7 +44,7 @@ def outcome(report: Report) -> Verdict:
 
 
 def steps(report: Report) -> dict[str, Stage | Check]:
-    gates: dict[str, Stage | Check] = {gate: report.stages.get(gate) or Stage() for gate in GATES}
+    gates: dict[str, Stage | Check] = {gate: report.stages.get(gate, _UNREACHED) for gate in GATES}
     return gates | {name: check for name, check in report.checks.items() if name not in gates}
 
 
@@ -99,7 +100,7 @@ def headline(report: Report) -> str:
         gates = f"no verdict{where}"
     elif report.failed_checks:
         gates = "the gates' own verdict is pass"
-    elif all(stage.passed for stage in report.stages.values()):
+    elif set(marks(report)) == {"pass"}:
         gates = "all six gates passed"
     elif report.failure_code == "NO_TOOL":
         gates = "T0 to T4 passed; it has no tools to call"
@@ -129,6 +130,11 @@ def diagnosis(finding: Finding) -> str:
         if location.line and location.source:
             lines.append(f"  {location.line} | {one_line(location.source, 200)}")
     return "\n".join(lines)
+
+
+def marks(report: Report) -> list[Verdict]:
+    """T0 to T5."""
+    return [STATES[report.stages.get(gate, _UNREACHED).passed] for gate in GATES]
 
 
 def troubled_calls(report: Report) -> list[Call]:

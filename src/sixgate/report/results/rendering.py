@@ -1,10 +1,9 @@
 """What every format for many reports has in common."""
 
-import shutil
 import tempfile
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self, TextIO
 
 from sixgate.gates.record import Report
@@ -32,12 +31,9 @@ class Spool:
         self._file = tempfile.SpooledTemporaryFile(2**18, "w+", encoding="utf-8", newline="")  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
-    def __bool__(self) -> bool:
-        return self._file.tell() > 0
-
     def add(self, text: str) -> None:
         self._file.write(text)
 
-    def copy_to(self, out: TextIO) -> None:
+    def lines(self) -> Iterator[str]:
         self._file.seek(0)
-        shutil.copyfileobj(self._file, out)
+        yield from self._file

@@ -20,12 +20,19 @@ def hanging(console: Console, lead: Text, body: Text) -> Text:
     if console.is_terminal:
         room = max(min(console.width, _LONGEST_LINE) - lead.cell_len, 16)
         lines = body.wrap(console, room, overflow="fold")
-    else:
+    elif "\n" in body.plain:
         lines = body.split()
+    else:
+        return lead + body
     for line in lines:
         line.rstrip()
     return Text.assemble(lead, Text("\n" + " " * lead.cell_len).join(lines))
 
 
 def show(console: Console, lines: list[Text]) -> None:
-    console.print(Text("\n").join(lines), soft_wrap=True)
+    if console.is_terminal:
+        for line in lines:
+            console.print(line, soft_wrap=True)
+    else:
+        # With no styles to draw, rich's layout would be most of the cost of a long listing.
+        console.file.writelines(line.plain + "\n" for line in lines)

@@ -29,7 +29,7 @@ class Summary(Rendering):
         console = open_console(out)
         if len(self._matrix.versions) > 1:
             show(console, [Text(), *self._by_version(console)])
-        worst = next((state for state in WORST_FIRST if self._tally.outcomes[state]), "untested")
+        worst = max(WORST_FIRST, key=lambda state: self._tally.outcomes[state] > 0)
         total = Text(self._tally.sentence, f"bold {COLOURS[worst]}")
         show(console, [Text(), *self._by_code(console), Text(), total])
 

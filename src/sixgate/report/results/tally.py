@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from sixgate.gates.record import GATES, Report, Verdict
-from sixgate.report.results.reading import STATES, labels, outcome, status, steps
+from sixgate.report.results.reading import STATES, WORST_FIRST, labels, outcome, status, steps
 from sixgate.text import one_line
 
 Cell = tuple[Verdict, str]
@@ -62,34 +62,29 @@ class Tally:
 
 
 class Matrix:
-    """Plugin by DSH version."""
+    """Plugin by DSH version. A row is one input, because two inputs can hold plugins of one name."""
 
     def __init__(self) -> None:
-        self._cells: dict[str, dict[tuple[str, str], Cell]] = {}
+        self._names: dict[str, str] = {}
+        self._columns: dict[str, dict[str, Cell]] = {}
 
     def add(self, report: Report) -> None:
-        column = self._cells.setdefault(one_line(report.dsh_version, 40), {})
-        key, cell = (report.plugin, report.input), _cell(outcome(report), status(report))
+        spec, cell = report.input, _cell(outcome(report), status(report))
+        if report.version or spec not in self._names:
+            self._names[spec] = report.plugin
+        column = self._columns.setdefault(one_line(report.dsh_version, 40), {})
         # Two builds of one version share a column, and the worse result must show.
-        if key not in column or column[key][0] == "pass" or cell[0] == "fail":
-            column[key] = cell
+        column[spec] = min(cell, column.get(spec, cell), key=lambda each: WORST_FIRST.index(each[0]))
 
     @property
     def versions(self) -> list[str]:
-        return sorted(self._cells, key=version_order)
+        return sorted(self._columns, key=version_order)
 
     def rows(self) -> Iterator[tuple[str, list[Cell | None]]]:
-        columns = [self._cells[version] for version in self.versions]
-        # A plugin that could not be fetched is named after its spec, so the input is what joins a row.
-        names: dict[str, set[str]] = {}
-        for plugin, spec in sorted({key for column in columns for key in column}):
-            names.setdefault(spec, set()).add(plugin)
-        shown = {spec: min(plugins, key=lambda name: (name == spec, name)) for spec, plugins in names.items()}
-        uses = Counter(shown.values())
-        for spec, name in sorted(shown.items(), key=lambda item: item[::-1]):
-            keys = [(plugin, spec) for plugin in sorted(names[spec])]
-            cells = [next((column[key] for key in keys if key in column), None) for column in columns]
-            yield one_line(name if uses[name] == 1 else spec, 260), cells
+        columns = [self._columns[version] for version in self.versions]
+        uses = Counter(self._names.values())
+        for name, spec in sorted((name, spec) for spec, name in self._names.items()):
+            yield one_line(name if uses[name] == 1 else spec, 260), [column.get(spec) for column in columns]
 
 
 def version_order(version: str) -> list[tuple[int, int, str]]:
