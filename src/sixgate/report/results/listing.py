@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import TextIO
 
 import msgspec
-from rich.text import Text
 
 from sixgate.gates.record import Report
 from sixgate.report.results.screen import open_console, show
@@ -20,17 +19,15 @@ def write_text(reports: Iterable[Report], out: TextIO, *, full: bool = False) ->
     if len(head) == 1:
         print_report(head[0], console)
         return
-    summary = Summary()
+    summary, width = Summary(), console.width if console.is_terminal else None
     for index, report in enumerate(chain(head, rest)):
         summary.add(report)
         if full:
-            show(console, [Text()] * min(index, 1))
+            if index:
+                out.write("\n")
             print_report(report, console)
-            continue
-        line = report_line(report, with_dsh=True)
-        if console.is_terminal:
-            line.truncate(console.width, overflow="ellipsis")
-        show(console, [line])
+        else:
+            show(console, [report_line(report, with_dsh=True, width=width)])
     summary.write(out)
 
 

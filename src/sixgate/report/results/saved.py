@@ -93,7 +93,7 @@ def _read_stream(file: BinaryIO, name: str) -> Iterator[Report | Unread]:
             worst = Unread(item.where, f"{item.why}, and the rest of the file was not read")
             break
     if worst:
-        more = f" (the first of {count:,} unreadable lines)" if count > 1 else ""
+        more = f"; {count:,} unreadable lines in all" if count > 1 else ""
         yield Unread(worst.where, worst.why + more, worst.lost)
 
 

@@ -15,11 +15,15 @@ def open_console(out: TextIO | None = None, *, stderr: bool = False) -> Console:
     return Console(file=out, stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def room_beside(console: Console, margin: int) -> int:
+    width = min(console.width, _LONGEST_LINE) if console.is_terminal else _LONGEST_LINE
+    return max(width - margin, 16)
+
+
 def hanging(console: Console, lead: Text, body: Text) -> Text:
     """`body` beside `lead`. It wraps on a terminal only, so that a log can be searched for a whole line."""
     if console.is_terminal:
-        room = max(min(console.width, _LONGEST_LINE) - lead.cell_len, 16)
-        lines = body.wrap(console, room, overflow="fold")
+        lines = body.wrap(console, room_beside(console, lead.cell_len), overflow="fold")
     elif "\n" in body.plain:
         lines = body.split()
     else:

@@ -24,7 +24,7 @@ MEANINGS = {
     "browser check": "it breaks the web UI",
     "untested": "the test could not run",
     "NO_TOOL": "passed, with no tools to call",
-    "pass": "passed",
+    "pass": "every gate that ran passed",
 }
 
 

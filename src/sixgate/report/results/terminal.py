@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from sixgate.gates.record import Check, Location, Report, Stage
 from sixgate.report.results import reading
 from sixgate.report.results.reading import MARKS, STATES, Finding
-from sixgate.report.results.screen import COLOURS, hanging, open_console, show
+from sixgate.report.results.screen import COLOURS, hanging, open_console, room_beside, show
 from sixgate.text import inert, one_line
 
 STEP_WIDTH = 14
 _GUTTER = "bold blue"
+_MARK_STYLES = COLOURS | {"untested": "dim"}
 _MOST_CALLS = 20
 
 
@@ -35,19 +35,21 @@ def print_report(report: Report, console: Console | None = None) -> None:
     show(console, [line for lines in paragraphs if lines for line in (Text(), *lines)][1:])
 
 
-def report_line(report: Report, *, with_dsh: bool = False) -> Text:
-    """For a batch. Print it with `soft_wrap=True`, or truncate it to the terminal's width."""
+def report_line(report: Report, *, with_dsh: bool = False, width: int | None = None) -> Text:
+    """For a batch. Only the reason is cut to fit `width`, so print it with `soft_wrap=True`."""
     state = reading.outcome(report)
     line = Text.assemble((f"{state.upper():<8}", f"bold {COLOURS[state]}"), " ")
-    for result in report.stages.values():
-        line.append(MARKS[STATES[result.passed]], _mark_style(result))
+    for mark in reading.marks(report):
+        line.append(MARKS[mark], _MARK_STYLES[mark])
     line.append(f" {reading.subject(report)}", "bold")
     if with_dsh:
         line.append(f" on {one_line(report.dsh_version, 40)}")
     if state == "fail":
         line.append(f"  {reading.status(report)}", "red")
-    if state != "pass":
-        line.append(f"  {one_line(reading.main_reason(report), 200)}", "dim")
+    if state != "pass" and (room := width - line.cell_len if width else 800) > 12:
+        reason = Text(f"  {one_line(reading.main_reason(report))}", "dim")
+        reason.truncate(room, overflow="ellipsis")
+        line.append(reason)
     return line
 
 
@@ -55,14 +57,10 @@ def step_line(step: str, result: Stage | Check) -> Text:
     ran = result.passed is not None or result.ms
     return Text.assemble(
         "  ",
-        (MARKS[STATES[result.passed]], _mark_style(result)),
+        (MARKS[STATES[result.passed]], _MARK_STYLES[STATES[result.passed]]),
         (f" {reading.step_name(step):<{STEP_WIDTH}}", "" if ran else "dim"),
         (f"{reading.duration(result.ms) if ran else '':>7}", "dim"),
     )
-
-
-def _mark_style(result: Stage | Check) -> str:
-    return "dim" if result.passed is None else COLOURS[STATES[result.passed]]
 
 
 def _steps(console: Console, report: Report, explained: set[str | None]) -> Iterator[Text]:
@@ -117,7 +115,7 @@ def _excerpt(console: Console, location: Location, margin: str, colour: str) -> 
     """The source line, cut around the column if it is long, with a caret under the column."""
     if not location.line or not (source := location.source) or not source.strip():
         return
-    room = max(min(console.width if console.is_terminal else 120, 120) - len(margin) - 5, 16)
+    room = room_beside(console, len(margin) + 4)
     indent = len(source) - len(source.lstrip())
     column = location.column - 1 if location.column and indent < location.column <= len(source) + 1 else None
     start = column or indent
@@ -135,7 +133,7 @@ def _excerpt(console: Console, location: Location, margin: str, colour: str) -> 
     bar = Text.assemble((f"{margin} |", _GUTTER))
     yield bar
     yield Text.assemble((f" {location.line} | ", _GUTTER), before, after)
-    caret = Text(" " * (cell_len(before.plain) + 1) + "^", f"bold {colour}")
+    caret = Text(" " * (before.cell_len + 1) + "^", f"bold {colour}")
     yield bar if column is None else Text.assemble(bar, caret)
 
 

@@ -1,5 +1,5 @@
 // Filters and draws rows that Python has worded. Text enters the page only as text nodes.
-const PAGE = 100;
+const PAGE = 50;
 const MARKS = { pass: "✓", fail: "✗", untested: "–" };
 const RANKS = { fail: 0, untested: 1, pass: 2 };
 const FILTERS = {
