@@ -19,7 +19,8 @@ class Watcher:
     async def busy(self) -> AsyncIterator[None]:
         """Held around each CPU-heavy stretch, and never during the idle window.
 
-        A test enters it up to three times, never nested: from packing until the host is ready; for the
-        tool calls and the turn; and for the browser. No deadline runs while a test waits here.
+        It is never nested. It covers packing until the host is ready; the tool calls and the turn;
+        a new boot after a tool took the host down; and the browser.
+        No deadline runs while a test waits here.
         """
         yield

@@ -68,7 +68,7 @@ class _Event(Struct, frozen=True, tag_field="event", tag=str.lower):
 
 
 class Ready(_Event, frozen=True):
-    pass
+    node: str
 
 
 class Crash(_Event, frozen=True):

@@ -20,7 +20,7 @@ _NODE = "/opt/node"
 _WARM = "/opt/warm"
 _DOWNLOADS = "/opt/downloads"
 
-_ENVIRONMENT = {
+ENVIRONMENT = {
     "PATH": f"{_NODE}/bin:/usr/bin:/bin",
     "HOME": HOME,
     "LANG": "C.UTF-8",
@@ -61,7 +61,7 @@ class Machine:
         return Walls(
             scratch,
             cwd,
-            _ENVIRONMENT | dict(env),
+            ENVIRONMENT | dict(env),
             readable,
             {_DOWNLOADS: store, **(warm if self.warming else {})},
         )

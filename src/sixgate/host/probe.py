@@ -44,7 +44,8 @@ class Host:
         self.model_requests = 0
         self.model: Callable[[model.Prompt], str | model.ToolUse] = lambda _prompt: "OK"
         self.gone = False
-        self._ready = False
+        self.node = ""
+        """Its version, once the host is ready."""
         self._orders = orders
         self._sending = anyio.Lock()
         self._ids = itertools.count(1)
@@ -52,7 +53,7 @@ class Host:
         self._news = anyio.Event()
 
     async def ready(self) -> None:
-        await self._until(lambda: self._ready)
+        await self._until(lambda: bool(self.node))
 
     async def idle(self, seconds: float) -> None:
         """Sleep, but raise at once if the host goes."""
@@ -75,6 +76,21 @@ class Host:
         except (msgspec.ValidationError, RecursionError) as error:
             raise OrderError(Fault(f"the probe's answer to {order!r} is malformed: {error}")) from error
 
+    async def try_ask(self, order: str, kind: type[T], **fields: Any) -> T | None:
+        """For orders that a plugin may well break, and without which the test goes on."""
+        with suppress(OrderError):
+            return await self.ask(order, kind, **fields)
+        return None
+
+    async def stop(self) -> None:
+        self.gone = True
+        await self.process.stop()
+        await self.process.wait()
+
+    def take_log(self) -> str:
+        """What the host has printed since the last time."""
+        return self.process.log.take()
+
     async def tell(self, order: str, **fields: Any) -> None:
         async with self._sending:
             with suppress(anyio.BrokenResourceError):
@@ -94,8 +110,8 @@ class Host:
 
     async def _hear(self, line: bytes) -> None:
         match event := read_event(line):
-            case Ready():
-                self._ready = True
+            case Ready(node):
+                self.node = node
             case Crash(error):
                 self.crash = self.crash or error
             case Exit(stack):

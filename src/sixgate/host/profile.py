@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from sixgate.host.machine import DSH_HOME, SCRIPTS_MOUNT, Machine
+from sixgate.host.machine import DSH_HOME, HOME, SCRIPTS_MOUNT, Machine
 from sixgate.sandbox.runner import Outcome
 from sixgate.sandbox.walls import SCRATCH, Walls
 
@@ -25,17 +25,12 @@ class Profile:
     """Seen as /w. Once plugin code has run in it, nothing outside the sandbox reads or writes here."""
     shown: Mapping[str, Path] = field(default_factory=dict)
 
-    def create(self, files: Mapping[str, bytes]) -> None:
-        """`files` go into the project folder, where the agent works."""
-        (self.folder / "home").mkdir(parents=True)
-        for name, content in files.items():
-            path = self.outside(PROJECT) / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+    def create(self) -> None:
+        for path in HOME, PROJECT:
+            self.outside(path).mkdir(parents=True)
 
-    def copy(self, folder: Path) -> "Profile":
-        shutil.copytree(self.folder, folder, symlinks=True)
-        return replace(self, folder=folder)
+    def copy_to(self, other: "Profile") -> None:
+        shutil.copytree(self.folder, other.folder, symlinks=True)
 
     def with_settings(self, rows: Mapping[str, Any]) -> "Profile":
         if not rows:

@@ -27,13 +27,16 @@ class ToolRun:
         return (self.stderr.strip() or self.stdout.strip())[-600:]
 
 
-async def run_tool(*command: str | Path, cwd: Path, env: Mapping[str, str] | None = None) -> ToolRun:
+async def run_tool(
+    *command: str | Path, cwd: Path, env: Mapping[str, str] | None = None, given: str = ""
+) -> ToolRun:
     with anyio.move_on_after(TIMEOUT_S):
         done = await anyio.run_process(
             [*_TETHER, *command],
             cwd=cwd,
             env={**os.environ, **(env or {})},
-            stdin=subprocess.DEVNULL,
+            input=given.encode() or None,
+            stdin=None if given else subprocess.DEVNULL,
             check=False,
         )
         stdout, stderr = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))

@@ -19,6 +19,12 @@ class BoundedLog:
         self.overflowed |= len(self._tail) > self._half
         del self._tail[: -self._half]
 
+    def take(self) -> str:
+        """The text so far, after which the log starts anew."""
+        text = self.text
+        self._head, self._tail, self.overflowed = bytearray(), bytearray(), False
+        return text
+
     @property
     def text(self) -> str:
         gap = b"\n[output dropped]\n" if self.overflowed else b""

@@ -1,4 +1,6 @@
 // Runs inside DSH during a test. It reports what happens and carries out orders; sixgate judges.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { describe, emit, obey } from './channel.mjs'
 import { entries } from './entries.mjs'
 import { answer, serveModel } from './model.mjs'
@@ -29,6 +31,13 @@ export function apply(ctx) {
     answer,
     entries: () => entries(ctx),
     tools: () => listTools(ctx.get('tools'), agent),
+    has: ({ name }) => Boolean(ctx.get('tools').get(name, agent)),
+    write({ files }) {
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(path), { recursive: true })
+        writeFileSync(path, content, 'base64')
+      }
+    },
     agent: async () => Boolean((agent = await newAgent())),
     // Approvals can be asked for only inside a turn.
     openTurn: () => void agent?.session.append('turn/start', { turn: 1 }),
@@ -48,7 +57,7 @@ export function apply(ctx) {
     },
   })
 
-  const ready = () => emit('ready')
+  const ready = () => emit('ready', { node: process.versions.node })
   // Older hosts have no appReady.
   if (ctx.get('appReady')) ctx.get('appReady').onReady(ready)
   else setTimeout(() => ctx.loader.await().then(ready, () => {}))

@@ -1,0 +1,97 @@
+"""Plausible values for a tool's parameters, and the files that they name."""
+
+import base64
+import json
+import re
+from typing import Any
+
+from sixgate.host.profile import PROJECT
+
+FILE = f"{PROJECT}/sample/notes.txt"
+FOLDER = f"{PROJECT}/sample"
+_URL = "https://example.com/"
+_ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+
+FILES = {
+    FILE: b"test\n",
+    f"{FOLDER}/data.json": b'{"test": 1}\n',
+    f"{FOLDER}/table.csv": b"name,value\ntest,1\n",
+    f"{FOLDER}/readme.md": b"# test\n",
+    f"{FOLDER}/picture.png": base64.b64decode(_ONE_PIXEL),
+}
+ENCODED_FILES = {path: base64.b64encode(content).decode() for path, content in FILES.items()}
+
+BY_FORMAT = {
+    **dict.fromkeys(["uri", "url", "iri", "uri-reference", "iri-reference", "uri-template"], _URL),
+    **dict.fromkeys(["email", "idn-email"], "test@example.com"),
+    **dict.fromkeys(["hostname", "idn-hostname"], "example.com"),
+    **dict.fromkeys(["path", "file-path"], FILE),
+    "directory-path": FOLDER,
+    "date-time": "2030-01-15T12:00:00Z",
+    "date": "2030-01-15",
+    "time": "12:00:00Z",
+    "duration": "PT1S",
+    "ipv4": "192.0.2.1",
+    "ipv6": "2001:db8::1",
+    "uuid": "00000000-0000-4000-8000-000000000000",
+    "json-pointer": "/test",
+    "relative-json-pointer": "0",
+    "byte": "dGVzdA==",
+}
+# By the last word of the parameter's name.
+_BY_NAME = {
+    r"urls?|uris?|links?|href|endpoint": _URL,
+    r"dirs?|director(y|ies)|folders?|cwd|workdir|root|workspace": FOLDER,
+    r"e?mail": BY_FORMAT["email"],
+    r"host(name)?|domain": BY_FORMAT["hostname"],
+    r"ip": BY_FORMAT["ipv4"],
+    r"date|day": BY_FORMAT["date"],
+    r"time|datetime|timestamp|at": BY_FORMAT["date-time"],
+    r"timezone|tz|zone": "UTC",
+    r"uuid": BY_FORMAT["uuid"],
+    r"json": "{}",
+    r"base64": BY_FORMAT["byte"],
+    r"command|cmd": "echo test",
+    r"expression|expr|formula": "1 + 1",
+    r"cron": "0 12 * * *",
+    r"glob": "*",
+    r"colou?r": "#336699",
+    r"lang(uage)?|locale": "en",
+    r"version": "1.0.0",
+}
+# By its description.
+_FILE_KINDS = {
+    r"\b(image|png|picture|screenshot|photo)|图片|图像|截图": f"{FOLDER}/picture.png",
+    r"\bjson\b": f"{FOLDER}/data.json",
+    r"\bcsv\b": f"{FOLDER}/table.csv",
+    r"\bmarkdown\b|\.md\b": f"{FOLDER}/readme.md",
+    r"\bfile\b|文件(?!夹)": FILE,
+    r"director|folder|\bdir\b|\broot\b|project|repositor|目录|文件夹": FOLDER,
+}
+_WRONG_KIND = {
+    r"ENOTDIR|not a (directory|folder)|不是(一个)?(目录|文件夹)": (FILE, FOLDER),
+    r"EISDIR|is a directory|not a (regular )?file|不是(一个)?文件": (FOLDER, FILE),
+}
+_NAMES_A_PATH = re.compile(r"(file)?paths?|files?|filenames?")
+_DESCRIBES_A_PATH = re.compile(
+    r"\b(file|absolute|relative|local) path\b|\bpath (to|of)\b|(文件|绝对|目录)路径"
+)
+# Of an `action`'s choices, these tend to need no other argument.
+READ_ONLY_CHOICE = re.compile(r"list|status|info|show|help|stats|all", re.IGNORECASE)
+
+
+def plausible_text(name: str, description: str) -> str:
+    words = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name) or [""]
+    last, about = words[-1].lower(), f"{' '.join(words)} {description}".lower()
+    named = next((value for pattern, value in _BY_NAME.items() if re.fullmatch(pattern, last)), None)
+    if not named and (_NAMES_A_PATH.fullmatch(last) or _DESCRIBES_A_PATH.search(about)):
+        return next((path for pattern, path in _FILE_KINDS.items() if re.search(pattern, about)), FILE)
+    return named or (_URL if re.search(r"\burl\b", about[:40]) else "test")
+
+
+def other_kind_of_path(arguments: Any, error: str) -> Any:
+    """The arguments with our file and folder swapped, if the error says that we guessed the wrong one."""
+    for pattern, (wrong, right) in _WRONG_KIND.items():
+        if re.search(pattern, error, re.IGNORECASE):
+            return json.loads(json.dumps(arguments).replace(f'"{wrong}"', f'"{right}"'))
+    return arguments

@@ -1,0 +1,159 @@
+"""The gates in their order."""
+
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+
+from sixgate.errors import TroubleError, UsageError
+from sixgate.gates import t0_static, t1_install, t2_listed, t3_mounted
+from sixgate.gates.baseline import Baseline, observe
+from sixgate.gates.browser import check_browser
+from sixgate.gates.build import build
+from sixgate.gates.causes import problem
+from sixgate.gates.excuses import reconsider
+from sixgate.gates.job import Job
+from sixgate.gates.live import Live
+from sixgate.gates.rig import Rig
+from sixgate.gates.sheet import Sheet
+from sixgate.gates.t4_entries import Subject
+from sixgate.host.profile import Profile
+from sixgate.plugin.fetch import NotPublishedError
+from sixgate.plugin.package import Package, get_package
+from sixgate.plugin.spec import canonical, parse_spec
+from sixgate.sandbox.runner import Outcome
+
+
+@dataclass(frozen=True)
+class Trial:
+    job: Job
+    rig: Rig
+    sheet: Sheet
+    scratch: Path
+
+    async def package(self, spec: str) -> Package:
+        folder = self.scratch / f"package-{os.urandom(4).hex()}"
+        builder = partial(build, self.rig.require()[0], folder / "build") if self.job.options.build else None
+        return await get_package(
+            self.job.parcels.get(spec) or parse_spec(spec), folder, self.job.results, builder
+        )
+
+    async def run(self) -> None:
+        job, sheet = self.job, self.sheet
+        async with AsyncExitStack() as busy:
+            await busy.enter_async_context(sheet.watcher.busy())
+            sheet.begin("T0")
+            try:
+                sheet.packages += [await self.package(spec) for spec in job.specs]
+            except NotPublishedError as error:
+                sheet.end("T0", problem("not-called", "There is no package to read."))
+                sheet.end("T1", problem("not-published", str(error)))
+                return
+            others = [await self.package(spec) for spec in job.options.others]
+            packages = [*sheet.packages, *others]
+            if len({package.name for package in packages}) < len(packages):
+                raise UsageError("Two of the plugins have one name, and a profile can hold only one of them.")
+            sheet.fingerprint = job.fingerprint(self.rig.dsh_build, [package.digest for package in packages])
+            if sheet.fingerprint != job.known_fingerprint and self._static():
+                await self._on_the_host(others, busy.aclose)
+
+    def _static(self) -> bool:
+        """T0. Returns whether the later gates can run."""
+        packages = self.sheet.packages
+        if unreadable := next(filter(None, map(t0_static.unreadable, packages)), None):
+            return self.sheet.end("T0", unreadable)
+        problems = [found for package in packages for found in t0_static.problems(package)]
+        self.sheet.warn(*(f"Also fails T0: {found.reason}" for found in problems[1:]))
+        self.sheet.warn(*(warning for package in packages for warning in t0_static.warnings(package)))
+        self.sheet.end("T0", problems[0] if problems else None)
+        return True
+
+    async def _on_the_host(self, others: list[Package], became_idle: Callable[[], Awaitable[object]]) -> None:
+        machine, baseline = self.rig.require()
+        sheet, options, packages = self.sheet, self.job.options, self.sheet.packages
+        shown = {
+            inside: outside for package in [*others, *packages] for inside, outside in package.mounts.items()
+        }
+        profile = Profile(
+            machine, self.scratch / "w", shown | {str(folder): folder for folder in options.show}
+        )
+        profile.create()
+        without_plugin = Profile(machine, self.scratch / "without", profile.shown)
+        sheet.begin("T1")
+        if others:
+            try:
+                baseline = await self._install_others(profile, without_plugin, others)
+            except TroubleError as error:
+                sheet.end("T1", problem("other-plugin-failed", str(error)))
+                return
+        found, log = await t1_install.install(profile, packages, options, baseline.dsh_version)
+        if not found and options.allow_scripts:
+            found, script_log = await t1_install.run_scripts(profile)
+            log += script_log
+        if not sheet.end("T1", reconsider(found, packages, baseline.node), log):
+            return
+
+        sheet.begin("T2")
+        listing, dump = await _side_by_side(profile.list_plugins, profile.dump_config)
+        if not sheet.end("T2", *t2_listed.judge(listing, packages)):
+            return
+        sheet.begin("T3")
+        mount = t3_mounted.judge(dump, packages, baseline.rows)
+        known = {row.id for row in [*baseline.rows, *mount.added]}
+        sheet.warn(*mount.warnings)
+        sheet.warn(
+            *(
+                f"The config names the row {row}, which is not there."
+                for row in options.config.rows
+                if row not in known
+            )
+        )
+        if not sheet.end("T3", mount.problem, mount.log):
+            return
+
+        profile = profile.with_settings(options.config.rows)
+        subject = Subject(packages, mount.added, baseline, has_company=bool(others))
+        if await Live(profile, subject, options, sheet).run(became_idle):
+            await check_browser(profile, without_plugin, options.browser, sheet)
+
+    async def _install_others(self, profile: Profile, copy: Profile, others: list[Package]) -> Baseline:
+        """They boot in a copy, because the profile goes online again and must hold nothing they wrote."""
+        options, named = self.job.options, " and ".join(map(canonical, self.job.options.others))
+        found = next(filter(None, map(t0_static.unreadable, others)), None)
+        found = found or (await t1_install.install(profile, others, options, self.rig.dsh_version))[0]
+        if not found:
+            await anyio.to_thread.run_sync(profile.copy_to, copy)
+            found = (await t1_install.run_scripts(copy))[0] if options.allow_scripts else None
+        if found:
+            raise TroubleError(f"{named} cannot be installed first: {found.reason}")
+        baseline = await observe(copy, f"DSH with {named}")
+        empty = self.rig.require()[1].states
+        dead = [
+            key
+            for key, state in baseline.states.items()
+            if state not in ("active", "disabled", empty.get(key))
+        ]
+        self.sheet.warn(
+            *(f'The entry "{key}" of {named} is not active before the plugin is added.' for key in dead)
+        )
+        return baseline
+
+
+async def _side_by_side(*steps: Callable[[], Awaitable[Outcome]]) -> list[Outcome]:
+    outcomes: dict[int, Outcome] = {}
+
+    async def run(index: int) -> None:
+        outcomes[index] = await steps[index]()
+
+    try:
+        async with anyio.create_task_group() as tasks:
+            for index in range(len(steps)):
+                tasks.start_soon(run, index)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return [outcomes[index] for index in range(len(steps))]
