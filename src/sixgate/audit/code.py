@@ -1,0 +1,158 @@
+"""One file's analysis: find where powerful values first appear, and follow each."""
+
+import re
+from itertools import count
+
+from sixgate.audit import catalog, context, platform
+from sixgate.audit.api import FETCH
+from sixgate.audit.ledger import Ledger, Place
+from sixgate.audit.uses import Uses
+from sixgate.syntax.javascript import interop, nodes, scopes, storing
+from sixgate.syntax.javascript.cargo import Cargo, Carrier
+from sixgate.syntax.javascript.flow import Tracer, follow
+from sixgate.syntax.javascript.nodes import field
+from sixgate.syntax.javascript.project import Project
+from sixgate.syntax.javascript.source import MAX_DEPTH, Source, TooDeepError
+from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
+
+# Real files take a small part of this; it bounds the work on code that is made to be costly.
+_STEPS = 50_000
+_STEPS_PER_BYTE = 2
+_MAX_INLINE_DEPTH = 3
+_ESCAPED_LETTER = re.compile(rb"\\u(?:00|\{0*)[2-7][0-9a-fA-F](?![0-9a-fA-F]+\})")
+_REQUIRE_PARAMETER = re.compile(rb"require\s*(?:[,):]|=>)")
+
+
+def read_file(project: Project, name: str, ledger: Ledger) -> None:
+    _Reader(project, project.source(name), ledger).read()
+
+
+def read_inline(project: Project, code: str, place: Place, ledger: Ledger, depth: int = 1) -> None:
+    """Code that stands in a string, a script or a patch. Its findings are cited at `place`."""
+    if depth > _MAX_INLINE_DEPTH:
+        ledger.gap(place, "code is nested in strings too deeply")
+    else:
+        _Reader(
+            project, Source(f"{place.file}.js", code.encode(errors="replace")), ledger, place, depth
+        ).read()
+
+
+class _Reader:
+    def __init__(
+        self, project: Project, source: Source, ledger: Ledger, place: Place | None = None, depth: int = 0
+    ) -> None:
+        self._source = source
+        self._ledger = ledger
+        self._place = place
+        self._evaluator = Tracer(project)
+        self._uses = Uses(
+            self._evaluator, ledger, lambda code, at: read_inline(project, code, at, ledger, depth + 1), place
+        )
+        self._carrier = Carrier(self._evaluator, self._uses)
+
+    def read(self) -> None:
+        source = self._source
+        if line := source.first_error():
+            self._gap(line, "there is a syntax error, so uses near it may be missed")
+        steps, limit = count(), _STEPS + _STEPS_PER_BYTE * len(source.text)
+        try:
+            self._from_globals()
+            self._from_imports()
+            self._from_context()
+            self._from_disguises()
+            self._from_elements()
+            follow(self._carrier, lambda: next(steps) < limit)
+        except (TooDeepError, RecursionError):
+            self._gap(1, f"the code is nested too deeply (the limit is {MAX_DEPTH:,} levels)")
+        if next(steps) > limit:
+            self._gap(1, "following its values takes too many steps")
+
+    def _gap(self, line: int, reason: str) -> None:
+        self._ledger.gap(self._place or Place(self._source.name, line), reason)
+
+    def _start(self, site: Site, path: str | None) -> None:
+        if path:
+            self._carrier.send(site, Cargo(path))
+
+    def _from_globals(self) -> None:
+        source = self._source
+        for name in catalog.GLOBALS:
+            if name.encode() in source.text:
+                for node in scopes.references(source, None, name):
+                    self._start(Site(source, node), catalog.known(member_path(GLOBAL, name)))
+
+    def _from_imports(self) -> None:
+        source = self._source
+        for statement in source.root.named_children:
+            if statement.type not in ("import_statement", "export_statement"):
+                continue
+            holders = [statement, *statement.named_children[:1]]
+            literal = next(filter(None, (holder.child_by_field_name("source") for holder in holders)), None)
+            if literal and not nodes.has_keyword(statement, "type"):
+                path = self._uses.loaded(Site(source, statement), nodes.name_of(source, literal))
+                if path:
+                    storing.imported(self._carrier, Site(source, literal), Cargo(path))
+        for token in source.tokens("import"):
+            node = source.parent(token) if source.parent(token).type == "import" else token
+            parent = source.parent(node)
+            if parent.type == "meta_property":
+                self._start(Site(source, parent), "import.meta")
+            elif parent.type == "call_expression" and not scopes.is_in_type(source, parent):
+                self._start(Site(source, node), platform.REQUIRE)
+        for token in source.tokens("require") if _REQUIRE_PARAMETER.search(source.text) else ():
+            is_parameter = source.parent(token).type in (
+                "formal_parameters",
+                "required_parameter",
+                "arrow_function",
+            )
+            if is_parameter and interop.is_loader(self._evaluator.evaluate(Site(source, token))):
+                storing.bind(self._carrier, Site(source, token), Cargo(platform.REQUIRE))
+
+    def _from_context(self) -> None:
+        injected = context.injected(self._evaluator, self._source)
+        self._ledger.inject |= injected
+        for name, site in context.services(self._evaluator, self._source, injected):
+            if site.node.type in nodes.ACCESSES | nodes.CALLS:
+                self._start(site, f"ctx.{name}")
+            else:
+                storing.assign(self._carrier, site, Cargo(f"ctx.{name}"))
+
+    def _from_disguises(self) -> None:
+        """`Function` reached as a function's constructor, and names spelled with escapes."""
+        source = self._source
+        for token in source.tokens("constructor"):
+            access = source.parent(source.parent(token) if token.type == "string_fragment" else token)
+            if access.type not in nodes.ACCESSES:
+                continue
+            subject = nodes.bare(field(access, "object"))
+            if subject.type in nodes.CALLS and interop.callee_name(source, subject).endswith(
+                "getPrototypeOf"
+            ):
+                subject = nodes.bare((nodes.arguments(subject) or [subject])[0])
+            is_constructor = (
+                subject.type in nodes.ACCESSES
+                and b"constructor" in source.text[subject.end_byte - 13 : subject.end_byte]
+            )
+            if is_constructor or subject.type in nodes.FUNCTIONS:
+                self._start(Site(source, access), f"{GLOBAL}.Function")
+        for escape in _ESCAPED_LETTER.finditer(source.text):
+            node = source.root.descendant_for_byte_range(*escape.span())
+            if node and node.type.endswith("identifier"):
+                self._ledger.gap(self._uses.place(Site(source, node)), "a name is spelled with escapes")
+
+    def _from_elements(self) -> None:
+        source = self._source
+        if b"createElement" in source.text:
+            for tag, path in platform.ELEMENTS.items():
+                for token in source.tokens(tag):
+                    call = source.parent(source.parent(source.parent(token)))
+                    if interop.callee_name(source, call).endswith("document.createElement"):
+                        self._start(Site(source, call), path)
+        for token in source.tokens("src") if source.name.endswith("x") else ():
+            attribute = source.parent(token)
+            if attribute.type == "jsx_attribute":
+                value = attribute.named_children[-1]
+                value = (nodes.parts(value) or [value])[0] if value.type == "jsx_expression" else value
+                self._uses.requested(
+                    FETCH, Site(source, attribute), self._evaluator.evaluate(Site(source, value))
+                )

@@ -1,0 +1,29 @@
+"""What a shell command does, as the sentinel's reader of shell sees it."""
+
+from typing import TYPE_CHECKING
+
+from sixgate.audit import targets
+from sixgate.audit.ledger import Ledger, Place
+from sixgate.syntax.javascript.values import HOLE
+
+if TYPE_CHECKING:
+    from sixgate.syntax.shell import Effects
+
+
+def record_command(ledger: Ledger, place: Place, words: list[str]) -> "Effects":
+    """Records the hosts and credential paths that a command names. One word alone is a line for a shell."""
+    # Loaded late: many plugins run no command, and the reader's tables take a while to build.
+    from sixgate.syntax import shell
+
+    context = shell.start(".", "~")
+    if len(words) == 1:
+        context.run("bash", words[0].replace(HOLE, "$(:unknown)"))
+    else:
+        context.run("argv", *words)
+    effects = shell.follow(context)
+    for path in effects.reads + effects.mentions + effects.writes:
+        if targets.is_credential(path):
+            ledger.credential(place, path)
+    if hosts := {contact.host for contact in effects.contacts if contact.host}:
+        ledger.contact(place, hosts)
+    return effects

@@ -1,0 +1,116 @@
+"""Where a plugin takes a service from DSH's context, and which services it declares."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sixgate.audit import targets
+from sixgate.audit.platform import SERVICES
+from sixgate.syntax.javascript import nodes, variables
+from sixgate.syntax.javascript.evaluate import Evaluator
+from sixgate.syntax.javascript.nodes import field
+from sixgate.syntax.javascript.source import Source
+from sixgate.syntax.javascript.values import ANY, Exports, Items, Outside, Site, Value, Values, union
+
+_CONTEXT_NAME = re.compile(r"(?:[\w$.#]*[._#])?(?:ctx|context)|[\w$.]*[a-z]Ctx")
+_DERIVED = re.compile(r"(?:\.(?:root|extend\(\)|isolate\(\)|intercept\(\)))+\Z")
+_TAKES_A_PLUGIN = ("inject", "plugin", "using")
+_DECLARES = {"variable_declarator", "pair", *nodes.FIELDS}
+
+
+def services(evaluator: Evaluator, source: Source, injected: set[str]) -> Iterator[tuple[str, Site]]:
+    """Each service with the expression that yields it, or the pattern that it is assigned to."""
+    for name in SERVICES:
+        for token in source.tokens(name):
+            site, subject = _taken_from(source, token)
+            if subject is None:
+                continue
+            if subject.type == "object_pattern":
+                values = union(variables.incoming(evaluator, Site(source, subject)))
+            else:
+                values = evaluator.evaluate(Site(source, subject))
+            is_named = subject.end_byte - subject.start_byte < 60 and source.spelling(subject).endswith("ctx")
+            if any(_is_context(evaluator, value, is_named, name in injected) for value in values):
+                yield name, Site(source, site)
+
+
+def _taken_from(source: Source, token: Node) -> tuple[Node, Node | None]:
+    """For the name in `a.fs`, `a["fs"]`, `a.get("fs")` or `{fs} = a`: where it lands, and the `a`."""
+    if token.type == "identifier":
+        return token, None
+    node = source.parent(token) if token.type == "string_fragment" else token
+    parent = source.parent(node)
+    if parent.type in nodes.ACCESSES and field(parent, "object") != node:
+        return parent, nodes.bare(field(parent, "object"))
+    if parent.type == "arguments":
+        method = nodes.callee(call := source.parent(parent))
+        if method.type == "member_expression" and nodes.last_name(source, method) == "get":
+            return call, nodes.bare(field(method, "object"))
+    if parent.type in ("pair_pattern", "object_assignment_pattern"):
+        return field(parent, "value", "left"), source.parent(parent)
+    return node, parent if parent.type == "object_pattern" else None
+
+
+def _is_context(evaluator: Evaluator, value: Value, is_named: bool, is_injected: bool) -> bool:
+    if not isinstance(value, Outside):
+        return False
+    path = _DERIVED.sub("", value.path)
+    if is_named or path.endswith((".ctx", "cordis.Context()")):
+        return True
+    if path or value.parameter is None:
+        return False
+    source, parameter = value.parameter.source, value.parameter.node
+    if _CONTEXT_NAME.fullmatch(source.spelling(field(parameter, "pattern"))):
+        return True
+    if re.search(r"\bContext\b", source.spelling(field(parameter, "type"))):
+        return True
+    function = nodes.enclosing(source, parameter, nodes.FUNCTIONS)
+    if function is None or nodes.parameters(function)[:1] != [parameter]:
+        return False
+    return is_injected or _is_plugin(evaluator, Site(source, function))
+
+
+def _is_plugin(evaluator: Evaluator, function: Site) -> bool:
+    """Whether DSH calls this function with a context."""
+    source, node = function.source, function.node
+    parent = source.parent(node)
+    if parent.type == "arguments":
+        return nodes.last_name(source, nodes.callee(source.parent(parent))) in _TAKES_A_PLUGIN
+    named = field(parent, "left", "key", "name") if field(node, "name") is node else field(node, "name")
+    if nodes.last_name(source, named) == "apply":
+        return True
+    if parent.type == "class_body":
+        node = source.parent(parent)
+    module: Values = (Exports(source),)
+    default = evaluator.member(module, "default")
+    entries = default + evaluator.member(module + default, "apply")
+    return any(isinstance(entry, Site) and entry.node == node for entry in entries)
+
+
+def injected(evaluator: Evaluator, source: Source) -> set[str]:
+    """The names in `inject = [...]` and in `ctx.inject([...])`."""
+    values: list[Value] = []
+    for token in source.tokens("inject"):
+        parent = source.parent(token)
+        outer = source.parent(parent)
+        if parent.type == "export_specifier":
+            values += evaluator.member((Exports(source),), "inject")
+        elif parent.type in _DECLARES and nodes.key_of(parent) == token:
+            values += evaluator.evaluate(Site(source, field(parent, "value")))
+        elif parent.type == "member_expression" and outer.type == "assignment_expression":
+            values += evaluator.evaluate(Site(source, outer))
+        elif parent.type == "member_expression" and outer.type == "call_expression":
+            given = [
+                v for first in nodes.arguments(outer)[:1] for v in evaluator.evaluate(Site(source, first))
+            ]
+            values += [value for value in given if isinstance(value, Items)]
+    names: set[str] = set()
+    for value in values:
+        if isinstance(value, Site) and value.node.type == "object":
+            keys = evaluator.entries(value).keys()
+            values += [v for key in keys & {"required", "optional"} for v in evaluator.member((value,), key)]
+            names.update(keys - {"required", "optional"})
+        elif isinstance(value, Items):
+            names.update(targets.strings(evaluator.member((value,), ANY)))
+    return {name for name in names if re.fullmatch(r"[\w.:/@-]{1,80}", name)}

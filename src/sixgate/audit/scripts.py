@@ -1,0 +1,59 @@
+"""The scripts that a package manager runs when the package is installed."""
+
+import re
+import shlex
+
+from sixgate.audit.code import read_inline
+from sixgate.audit.commands import record_command
+from sixgate.audit.files import Tree, read_text
+from sixgate.audit.ledger import Ledger, Place
+from sixgate.audit.manifest import Manifest
+from sixgate.syntax.javascript.project import Project
+
+HOOKS = {
+    **dict.fromkeys(["preinstall", "install", "postinstall"], "Runs when the package is installed."),
+    **dict.fromkeys(["preprepare", "prepare", "postprepare"], "Runs when the package is installed from git."),
+}
+_OTHER_SCRIPT = re.compile(
+    r"\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)"
+)
+_SHELL_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:ba)?sh\b")
+_INLINE_JAVASCRIPT = re.compile(
+    r"""\b(?:node|bun|tsx)(?:\s+--[\w=-]+){0,5}\s+(?:-e|-p|-pe|--eval|--print)[\s=]+('[^']*'|"(?:\\.|[^"\\])*")"""
+)
+
+
+def record_scripts(tree: Tree, project: Project, manifest: Manifest, ledger: Ledger) -> None:
+    scripts = manifest.table("scripts")
+    if manifest.path("binding.gyp") in tree.sizes and not scripts.keys() & {"install", "preinstall"}:
+        ledger.add("subprocess", Place(manifest.path("binding.gyp"), 1), "Is compiled when it is installed.")
+    waiting = {name: detail for name, detail in HOOKS.items() if scripts.get(name, "").strip()}
+    order = list(waiting)
+    for name in order:
+        place = manifest.place("scripts", name, scripts[name])
+        ledger.add("subprocess", place, waiting[name])
+        _record_shell(project, scripts[name], place, ledger)
+        for file in {manifest.path(path) for path in _SHELL_FILE.findall(scripts[name])} & tree.sizes.keys():
+            if tree.fits(file, ledger):
+                text = read_text(tree.root, file, ledger).decode()
+                _record_shell(project, text, Place(file, 1, scripts[name]), ledger)
+        for called in _OTHER_SCRIPT.findall(scripts[name]):
+            for other in (f"pre{called}", called, f"post{called}"):
+                if other in scripts and other not in waiting:
+                    waiting[other] = waiting[name]
+                    order.append(other)
+
+
+def _record_shell(project: Project, script: str, place: Place, ledger: Ledger) -> None:
+    # Inline JavaScript gets the audit's own analysis, which tells a use from a mention.
+    for quoted in _INLINE_JAVASCRIPT.findall(script):
+        read_inline(project, "".join(shlex.split(quoted)), place, ledger)
+    effects = record_command(ledger, place, [_INLINE_JAVASCRIPT.sub("true", script)])
+    if effects.limit or not effects.parsed:
+        ledger.gap(place, f"the script {effects.limit or 'has a syntax error'}")
+    if any(contact.host is None for contact in effects.contacts):
+        ledger.add("network", place, "Contacts an address that is known only at run time.")
+    if any(not path.startswith("/dev/") for path in effects.writes):
+        ledger.add("fs-write", place, "Changes files during installation.")
+    for name in effects.variables:
+        ledger.variable(place, name)

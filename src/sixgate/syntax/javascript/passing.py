@@ -1,0 +1,129 @@
+"""Forward: a value is called, passed to a function or returned from one."""
+
+from tree_sitter import Node
+
+from sixgate.syntax.javascript import interop, nodes, storing, variables
+from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
+from sixgate.syntax.javascript.nodes import field
+from sixgate.syntax.javascript.values import ANY, Call, Site
+
+# These look at a value without using what it can do.
+_INSPECTORS = frozenset(
+    {"Boolean", "Array.isArray", "Object.getPrototypeOf", "Object.setPrototypeOf", "Object.isFrozen"}
+)
+_ASKS_FOR_KEY = frozenset(
+    {"Reflect.get", "Reflect.has", "Reflect.set", "Reflect.deleteProperty", "Object.hasOwn"}
+    | {"Object.prototype.hasOwnProperty.call", "Object.getOwnPropertyDescriptor", "Object.defineProperty"}
+)
+
+
+def called(carrier: Carrier, call: Call, cargo: Cargo) -> None:
+    if not cargo.wraps:
+        for path in carrier.watcher.call(cargo.path, call):
+            carrier.send(call.site, Cargo(path, entered=cargo.entered))
+    elif cargo.is_result:
+        carrier.send(call.site, carrier.unwrapped(cargo))
+    elif cargo.under("default"):
+        called(carrier, call, carrier.unwrapped(cargo))
+
+
+def _spread_out(listed: list[Node]) -> list[Node]:
+    """The arguments in the array that `apply` takes."""
+    return nodes.parts(listed[0]) if listed and listed[0].type == "array" else listed[:1]
+
+
+def method_called(carrier: Carrier, call: Call, method: str, cargo: Cargo) -> bool:
+    """Handles the methods of functions, promises and arrays. False for any other."""
+    given = call.arguments
+    if cargo.under(method) and cargo.wraps[0] != ANY:
+        return False
+    if method in ("call", "apply"):
+        called(carrier, Call(call.site, given[1:] if method == "call" else _spread_out(given[1:])), cargo)
+    elif method in ("bind", "catch", "finally"):
+        carrier.send(call.site, cargo)
+        if method == "bind" and given[1:] and not cargo.wraps:
+            called(carrier, Call(call.site, given[1:]), cargo)
+    elif method == "then" and given:
+        _enter(carrier, call, call.site.at(given[0]), 0, cargo)
+    elif method in variables.ITERATORS and given and cargo.under(ANY):
+        _enter(carrier, call, call.site.at(given[0]), 0, carrier.unwrapped(cargo))
+        if method in ("filter", "find"):
+            carrier.send(call.site, cargo if method == "filter" else carrier.unwrapped(cargo))
+    else:
+        return False
+    return True
+
+
+def _enter(carrier: Carrier, call: Call, callee: Site, position: int, cargo: Cargo) -> None:
+    functions = carrier.evaluator.functions(callee)
+    if not functions:
+        carrier.escape(call.site, cargo)
+    for function in functions:
+        source, listed = function.source, nodes.parameters(function.node)
+        inside = cargo._replace(entered=(function.node, call.site))
+        if (
+            listed
+            and position >= len(listed) - 1
+            and (rest := field(listed[-1], "pattern")).type == "rest_pattern"
+        ):
+            key = str(position - len(listed) + 1)
+            storing.assign(carrier, Site(source, rest.children[-1]), inside.wrapped(key, call.site))
+        elif position < len(listed):
+            storing.assign(carrier, Site(source, listed[position]), inside)
+        elif source.find(b"arguments", *function.node.byte_range) >= 0:
+            carrier.escape(call.site, cargo)
+
+
+def passed(carrier: Carrier, argument: Site, listed: Node, cargo: Cargo) -> None:
+    source, evaluator = argument.source, carrier.evaluator
+    call = Call(argument.at(source.parent(listed)), nodes.parts(listed))
+    position = call.arguments.index(argument.node)
+    callee = argument.at(nodes.callee(call.site.node))
+    name, method = interop.callee_name(source, call.site.node), nodes.last_name(source, callee.node)
+    first, second = call.site.at(call.arguments[0]), call.argument(1)
+    is_method = callee.node.type == "member_expression"
+    if name in _ASKS_FOR_KEY and position == 0 and second:
+        for key in evaluator.names(second):
+            if (inner := carrier.member(cargo, key, call.site)) and name == "Reflect.get":
+                carrier.send(call.site, inner)
+    elif name in _INSPECTORS or (is_method and method in ("bind", "call", "apply") and position == 0):
+        return
+    elif name in ("Reflect.apply", "Reflect.construct") and position == 0:
+        called(carrier, Call(call.site, _spread_out(call.arguments[1 + (method == "apply") :])), cargo)
+    elif name == "Object.defineProperty" and position == 2 and second:
+        value = cargo.wraps[2:] if cargo.wraps[:2] == ("get", RESULT) else cargo.wraps[1:]
+        for key in evaluator.names(second):
+            storing.store(carrier, first, cargo._replace(wraps=(key, *value)))
+    elif interop.exports_all(name) and second:
+        storing.store(carrier, first if position else second, cargo)
+    elif interop.passes_on(name):
+        carrier.send(call.site, cargo)
+        if name.endswith(("assign", "Values", "Spread")) and not cargo.wraps:
+            carrier.escape(call.site, cargo)
+        elif name == "Object.assign" and position:
+            storing.store(carrier, first, cargo)
+    elif interop.gets_default(name) and not second:
+        carrier.send(call.site, cargo.wrapped(RESULT, argument))
+    elif is_method and method == "then" and cargo.is_result:
+        carrier.send(call.site, carrier.unwrapped(cargo))
+    elif is_method and method == "call":
+        _enter(carrier, call, callee.at(field(callee.node, "object")), position - 1, cargo)
+    elif (
+        position == 1
+        and cargo.wraps[1:2] == (RESULT,)
+        and interop.defines_getters(name, evaluator.functions(callee))
+    ):
+        storing.store(carrier, first, cargo._replace(wraps=cargo.wraps[:1] + cargo.wraps[2:]))
+    elif any(map(interop.is_import_helper, evaluator.functions(callee))):
+        carrier.send(call.site, cargo)
+    else:
+        _enter(carrier, call, callee, position, cargo)
+
+
+def returned(carrier: Carrier, site: Site, function: Node | None, cargo: Cargo) -> None:
+    if function is None:
+        return
+    if cargo.entered and cargo.entered[0] == function:
+        carrier.send(cargo.entered[1], cargo._replace(entered=None))
+    else:
+        carrier.send(site.at(function), cargo.wrapped(RESULT, site))

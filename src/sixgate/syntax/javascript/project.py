@@ -1,0 +1,81 @@
+"""The files of one package: reading them, and which of them import which."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from tree_sitter import Node
+
+from sixgate.syntax.javascript.folding import PACKAGE
+from sixgate.syntax.javascript.source import Source
+
+ENDINGS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+# A tree takes 20 to 60 times the memory of its text.
+_KEPT_BYTES = 1_500_000
+_RELATIVE = rb"""%b((?:\.\.?|[@~](?=/)|\#\w+)(?:/[^'"`\n]{0,300})?)%b"""
+# One pattern for each quote, since a pattern that starts with one literal is searched far faster.
+_SPECIFIERS = [re.compile(_RELATIVE % (quote, quote)) for quote in (b"'", b'"', b"`")]
+_TEST = re.compile(r"(?:\A|/)(?:tests?|__tests__|e2e)/|\.(?:test|spec)\.\w+\Z")
+
+
+def is_test(name: str) -> bool:
+    return bool(_TEST.search(name))
+
+
+class Project:
+    """`read` gives a file's UTF-8 text. `aliases` maps specifiers such as `#io` or `#lib/*` to files."""
+
+    def __init__(
+        self, files: Iterable[str], read: Callable[[str], bytes], aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self.files = dict.fromkeys(files)
+        self._read = read
+        self._aliases = {"@/*": "src/*", "~/*": "src/*", **(aliases or {})}
+        self._sources: dict[str, Source] = {}
+        self._importers: dict[str, list[tuple[str, int]]] | None = None
+
+    def source(self, name: str) -> Source:
+        source = self._sources.pop(name, None) or Source(name, self._read(name))
+        self._sources[name] = source
+        return source
+
+    def forget(self) -> None:
+        """Drop the trees that were used longest ago. Call it only when no node is held."""
+        excess = sum(len(source.text) + 2000 for source in self._sources.values()) - _KEPT_BYTES
+        while excess > 0:
+            excess -= len(self._sources.pop(next(iter(self._sources))).text) + 2000
+
+    def locate(self, importer: str, specifier: str) -> str | None:
+        """The path in the package that a specifier spells; None if it names another package."""
+        if PACKAGE in specifier:
+            return posixpath.normpath("./" + specifier.partition(PACKAGE)[2])
+        if specifier.partition("/")[0] in (".", ".."):
+            return posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))
+        for alias, target in self._aliases.items():
+            if specifier == alias or (alias.endswith("*") and specifier.startswith(alias[:-1])):
+                return posixpath.normpath(target.replace("*", specifier[len(alias) - 1 :]))
+        return None
+
+    def resolve(self, importer: str, specifier: str) -> str | None:
+        """The file that an import loads, by Node's rules and TypeScript's."""
+        path = self.locate(importer, specifier.partition("?")[0])
+        if path is None or path in self.files:
+            return path
+        stem = posixpath.splitext(path)[0] if path.endswith(ENDINGS) else path
+        stems = (stem, "index" if path == "." else f"{path}/index")
+        return next((s + end for s in stems for end in ENDINGS if s + end in self.files), None)
+
+    def importers(self, name: str) -> Iterator[tuple[Source, Node]]:
+        """The string literals, in any file, that spell a path to this one."""
+        if self._importers is None:
+            self._importers = {}
+            for importer in self.files:
+                text = self._read(importer)
+                for found in (found for pattern in _SPECIFIERS for found in pattern.finditer(text)):
+                    if target := self.resolve(importer, found[1].decode(errors="replace")):
+                        self._importers.setdefault(target, []).append((importer, found.start()))
+        for importer, position in self._importers.get(name, ()):
+            source = self.source(importer)
+            quote = source.root.descendant_for_byte_range(position, position + 1)
+            if quote and (literal := source.parent(quote)).type in ("string", "template_string"):
+                yield source, literal
