@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -15,9 +16,16 @@ from deepseek_harness import DeepSeekHarness
 from deepseek_harness_runtime import bundled_runtime_path
 
 from sixgate.host.cache import cache_folder
+from sixgate.host.toolchain import ensure_bwrap
 from tests.bundle.model import script
 
 DSH = bundled_runtime_path()
+
+
+@cache
+def _shell_sandbox():
+    """On Linux, DSH's own `bash` tool needs bubblewrap on PATH."""
+    return [ensure_bwrap().parent] if sys.platform == "linux" else []
 
 
 @dataclass
@@ -61,7 +69,7 @@ class User:
             "SIXGATE_CACHE": str(cache_folder()),
             "PKG_NATIVE_CACHE_PATH": str(cache_folder() / "test-native"),
             "NODE_COMPILE_CACHE": str(cache_folder() / "test-compiled"),
-            "PATH": f"{self.tools}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join(map(str, [self.tools, os.environ["PATH"], *_shell_sandbox()])),
             "DEEPSEEK_API_KEY": "scripted" if model else "",
             "DEEPSEEK_BASE_URL": model.url if model else "",
         }

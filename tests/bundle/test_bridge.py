@@ -1,4 +1,4 @@
-"""The bridge as a row uses it: the installed JavaScript under Node, with a stand-in for the advisor's module."""
+"""The bridge as a row uses it: the installed JavaScript under Node, with a stand-in advisor module."""
 
 import json
 from pathlib import Path

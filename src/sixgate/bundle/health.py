@@ -8,7 +8,7 @@ from sixgate import __version__
 from sixgate.bundle.home import dsh_home
 from sixgate.bundle.pack import PACKAGE, files_in
 from sixgate.bundle.profile import Profile
-from sixgate.bundle.rows import MODULES, clashes
+from sixgate.bundle.rows import MODULES, clashes, compose
 from sixgate.bundle.settings import ROW, read_settings
 from sixgate.bundle.trial import first_changed, python_fault, read_packed
 from sixgate.errors import TroubleError, UsageError
@@ -62,7 +62,7 @@ def check_rows(profile: Profile) -> Iterator[Finding]:
     """Whatever in the profile's layers keeps an intact bundle from guarding it."""
     subject = _subject(profile)
     try:
-        composed = profile.compose()
+        composed = compose(profile)
     except UsageError as error:
         yield Finding(subject, "broken", one_line(str(error)), "Correct that file.")
         return

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from sixgate.bundle.pack import PACKAGE, Bundle, gather
 from sixgate.bundle.profile import Profile
-from sixgate.bundle.rows import adopt_settings, clashes
+from sixgate.bundle.rows import adopt_settings, clashes, compose
 from sixgate.bundle.trial import first_changed, python_fault
 from sixgate.errors import TroubleError, UsageError
 from sixgate.files import write_atomically
@@ -19,7 +19,7 @@ _TARBALLS = f"{PACKAGE}-{'[0-9a-f]' * 12}.tgz"
 
 def install(profile: Profile) -> Change:
     profile.program()
-    if profile.exists and (found := clashes(profile, profile.compose())):
+    if profile.exists and (found := clashes(profile, compose(profile))):
         causes = "\n".join(f"{cause}. {remedy}" for cause, remedy in found)
         raise UsageError(f"Nothing was installed in profile {profile.name}.\n{causes}")
     profile.folder.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,14 @@ _REPLACED = {"dsh-plugin-audit": "dsh-plugin-audit", "advisor": "dsh-advisor"}
 _BOM = "\ufeff"
 
 
+def compose(profile: Profile) -> Composed:
+    if profile.name.lower() != "desktop":
+        return profile.compose()
+    # DSH lets Desktop's own `dsh` add plugins to this profile, but never prints it.
+    bundles = profile.manifest().dsh.profile.bundles
+    return Composed([{"id": row, "name": name} for row, name in _REPLACED.items() if name in bundles], [])
+
+
 def clashes(profile: Profile, composed: Composed) -> list[tuple[str, str]]:
     """The cause and the remedy for each foreign row with one of our ids. DSH would silently run only one."""
     dependencies = profile.manifest().dependencies
