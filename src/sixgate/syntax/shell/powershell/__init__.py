@@ -1,0 +1,1 @@
+"""PowerShell: tree-sitter finds the statements and expressions, and tables say what cmdlets do."""

@@ -1,0 +1,54 @@
+"""A program that no table knows: go by the usual meaning of its options, and the look of its operands."""
+
+import re
+from collections.abc import Sequence
+
+from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
+from sixgate.syntax.shell.programs.options import Role, ignore, write
+
+_DOTTED_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/|\Z)")
+_ASSIGNED_URL = re.compile(r"[\w.:-]+=[a-z][\w+.-]*://", re.IGNORECASE)
+
+
+def endpoint(context: Context, value: str) -> None:
+    """A URL, a host, or the name of one that is set up elsewhere."""
+    if URL.match(value) or _DOTTED_HOST.match(value) or UNKNOWN in value:
+        context.contact(value)
+
+
+_ROLES: dict[str, Role] = {
+    name: role
+    for names, role in {
+        "-m --message --msg --title --body --notes --description --comment --subject --summary --text": ignore,
+        "--grep --regex --regexp --pattern --testNamePattern --label --format --query --jq --author": ignore,
+        "--exclude --exclude-dir --ignore --ignore-pattern --ignore-glob --skip": ignore,
+        "--base --base-href --public-url --public-path --homepage --origin --allow-origin": ignore,
+        "-o -out --out --output --outfile --out-file --output-file --outdir --out-dir --outDir": write,
+        "--output-dir --dest --destination --install-dir --log-file --logfile -keyout": write,
+        "--registry --proxy --https-proxy --index-url --extra-index-url --repository-url": endpoint,
+    }.items()
+    for name in names.split()
+}
+_IN_PLACE = frozenset({"--write", "--fix", "--in-place", "--inplace"})
+
+
+def unknown_program(context: Context, args: Sequence[str]) -> None:
+    rewrites = not _IN_PLACE.isdisjoint(args)
+    role: Role | None = None
+    for arg in args:
+        if arg.startswith("-"):
+            name, equals, arg = arg.partition("=")
+            role = _ROLES.get(name)
+            if not equals:
+                if name[2:3] in ("/", "~", "."):
+                    context.mention(name[2:])
+                continue
+        if role:
+            role(context, arg)
+        elif URL.match(arg):
+            context.contact(arg)
+        elif rewrites:
+            context.write(arg)
+        elif not _ASSIGNED_URL.match(arg):
+            context.mention(arg.removeprefix("file://"))
+        role = None
