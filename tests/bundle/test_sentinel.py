@@ -94,12 +94,16 @@ def test_an_approved_host_stays_approved_for_that_session_alone(host, resident):
 def test_a_subagent_is_guarded_and_has_its_parents_approved_hosts(host, resident):
     answer(resident, "allowed-once")
     task = script(READ_SECRET, READ_NOTES, names_host("shared.test"), names_host("unshared.test"))
-    result = host.turn(names_host("shared.test"), ("subagent", {"description": "Look", "prompt": task}))
-    events = [
-        note.payload["event"]
-        for note in result.notifications
-        if note.method == "session.event" and note.payload["sessionId"] != result.session_id
-    ]
+    events = []
+    with host.sdk.client.subscribe_session_notifications("parent") as notes:
+        host.turn(
+            names_host("shared.test"), ("subagent", {"description": "Look", "prompt": task}), session="parent"
+        )
+        # A subagent works in the background, and may outlast its parent's turn.
+        while not events or events[-1]["type"] != "turn/end":
+            note = notes.next()
+            if note.method == "session.event" and note.payload["sessionId"] != "parent":
+                events.append(note.payload["event"])
     secret, notes, shared, unshared = outcomes(events)
     assert was_stopped(secret)
     assert "credential-path" in secret.text

@@ -4,7 +4,6 @@ Tool calls are judged on the reading thread, with no hand-over. Each part is imp
 """
 
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -34,7 +33,7 @@ def serve(build: str) -> NoReturn:
                 # An audit is this process's only job, and must not outlive the host.
                 threading.Thread(target=_leave_after, args=[wire], daemon=True).start()
             _answer(wire, message)
-    _leave()
+    os._exit(0)
 
 
 def _answer(wire: Wire, request: Message) -> None:
@@ -80,11 +79,4 @@ def _advisor(wire: Wire) -> "Lane":
 def _leave_after(wire: Wire) -> NoReturn:
     for _ in wire:
         pass
-    _leave()
-
-
-def _leave() -> NoReturn:
-    # The host gives us a process group of our own; an audit's workers are in it.
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
-        os.killpg(0, signal.SIGKILL)
     os._exit(0)

@@ -61,6 +61,9 @@ def _put(profile: Profile, bundle: Bundle) -> Change:
         profile.plugin("add", spec)
     finally:
         _drop_unused_tarballs(profile)
+    # This run also compiles the code, which the first session would otherwise wait for.
+    if fault := python_fault(profile.package):
+        raise TroubleError(f"The bundle was installed, but {fault}. Uninstall it.")
     return "repaired" if before == spec else "replaced" if before else "installed"
 
 

@@ -26,13 +26,12 @@ class Message(msgspec.Struct):
 
 
 class Wire:
-    """Takes over standard input and output, so that no stray `print` or worker process can use them."""
+    """Takes over standard output, so that no stray `print` can break a message."""
 
     def __init__(self) -> None:
-        self._input = os.fdopen(os.dup(0), "rb", buffering=1 << 16)
+        self._input = os.fdopen(0, "rb", buffering=1 << 16)
         self._output = os.fdopen(os.dup(1), "wb")
         self._writing = threading.Lock()
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
     def __iter__(self) -> Iterator[Message]:

@@ -6,8 +6,8 @@ const HANDSHAKE_MS = 20_000
 const MAX_MESSAGE_CHARS = 32 * 2 ** 20
 const MAX_BACKLOG_CHARS = 4 * MAX_MESSAGE_CHARS
 const REINSTALL = 'Run `sixgate doctor`; `sixgate install` repairs the bundle.'
-// On Windows, children already end with their parent and with each other.
-const OWN_GROUP = process.platform !== 'win32'
+// Out of reach of the terminal's Ctrl-C. On Windows, only a child that is not detached ends with its parent.
+const DETACHED = process.platform !== 'win32'
 
 /** `code` is `unavailable`, `deadline`, `too-large`, or `refused` for an error that Python answered with. */
 export class BridgeError extends Error {
@@ -58,13 +58,12 @@ export class Child {
     this.#handlers = handlers
     this.#onEnd = onEnd
     try {
-      this.#process = spawn(...pythonCommand(), { detached: OWN_GROUP, windowsHide: true })
+      this.#process = spawn(...pythonCommand(), { detached: DETACHED, windowsHide: true })
     } catch (error) {
       throw unavailable(error.message)
     }
     const { stdin, stdout, stderr } = this.#process
     this.#process.on('error', error => this.end(unavailable(`its Python did not start (${error.message})`)))
-    this.#process.on('exit', () => this.#killGroup())
     this.#process.on('close', (status, signal) => {
       const lastWords = this.#complaint.trim().split('\n').at(-1)
       this.end(unavailable(`its Python ended (${lastWords || signal || `status ${status}`})`))
@@ -102,19 +101,10 @@ export class Child {
     if (this.#failure) return
     this.#failure = error
     this.#stopHandshakeTimer()
-    if (this.#process.kill('SIGKILL')) this.#killGroup()
+    this.#process.kill('SIGKILL')
     for (const controller of this.#serving.values()) controller.abort(error)
     for (const id of this.#waiting.keys()) this.#take(id).reject(error)
     this.#onEnd(error)
-  }
-
-  /** A large audit has worker processes. */
-  #killGroup() {
-    try {
-      if (OWN_GROUP && this.#process.pid) process.kill(-this.#process.pid, 'SIGKILL')
-    } catch {
-      // The group is empty already.
-    }
   }
 
   #take(id) {
