@@ -134,17 +134,10 @@ def test_a_python_that_cannot_be_run(rig):
     rig.stops_the_call("did not start", "sixgate install")
 
 
-@pytest.mark.parametrize(
-    ("config", "cause"),
-    [
-        ("{sentinelEnabled: 'false', allowedHosts: github.com}", "sentinelEnabled"),
-        ("{allowedHosts: !!js noSuchVariable}", "did not load"),
-    ],
-)
-def test_invalid_settings(user, model, config, cause):
-    furnish(user).configure(f"- id: dsh-plugin-audit\n  config: {config}\n")
+def test_settings_that_keep_the_row_from_loading(user, model):
+    furnish(user).configure("- id: dsh-plugin-audit\n  config: {allowedHosts: !!js noSuchVariable}\n")
     with user.boot(model) as host:
         (outcome,) = host.calls(READ_SECRET)
     assert was_stopped(outcome)
-    assert cause in outcome.text
+    assert "did not load" in outcome.text
     assert "cordis.patch.yml" in outcome.text

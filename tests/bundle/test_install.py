@@ -195,3 +195,13 @@ def test_bad_input_is_named_and_nothing_is_made(new_user, become, monkeypatch):
         installer.install(Profile("web"))
     assert not installer.uninstall(Profile("web"))
     assert not user.dsh_home.exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
+def test_the_bundle_passes_sixgate_test(user):
+    tarball = user.profile() / tarballs(user)[0]
+    options = "--quick", "--no-browser", "--show", sys.base_prefix
+    done = user.run(sys.executable, "-m", "sixgate", "test", tarball, *options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "plugin_audit" in done.stdout
+    assert "deviation: --show" in done.stdout

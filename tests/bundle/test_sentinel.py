@@ -16,7 +16,7 @@ from tests.bundle.guarded import (
     ran_unasked,
     was_stopped,
 )
-from tests.bundle.harness import bash, eventually, has_ended, outcomes
+from tests.bundle.harness import DSH, bash, eventually, has_ended, outcomes
 from tests.bundle.model import Model, script
 
 
@@ -192,3 +192,33 @@ def test_switched_off_it_asks_nothing_and_starts_nothing(user, model, row):
         assert host.pythons() == []
     assert SECRET in outcome.text
     assert ("plugin_audit" in [tool["name"] for tool in model.requests[-1]["tools"]]) == ("config" in row)
+
+
+def test_a_profile_that_reloads_follows_its_settings_live(user, model):
+    def configure(**config):
+        user.configure([{"id": "hmr", "disabled": False}, {"id": "dsh-plugin-audit", "config": config}])
+
+    def said():
+        return host.calls(READ_SECRET)[0].text
+
+    furnish(user)
+    configure(allowedHosts="mistake")
+    with user.boot(model) as host:
+        assert "are invalid: Expected `array`, got `str` - at `allowedHosts`. Correct them in" in said()
+        (python,) = host.pythons()
+        configure(sentinelEnabled=False)
+        eventually(lambda: SECRET in said())
+        configure(sentinelEnabled=True)
+        eventually(lambda: "credential-path" in said())
+        assert ran_unasked(*host.calls(READ_NOTES))
+        assert len(host.pythons()) == 1
+    eventually(lambda: has_ended(python))
+
+
+def test_a_headless_run_is_guarded_and_ends_by_itself(new_user, model):
+    user = furnish(new_user("headless"))
+    done = user.run(DSH, "headless", script(READ_SECRET, "All done."), model=model)
+    assert (done.returncode, done.stdout.strip()) == (0, "All done.")
+    heard = json.dumps([request for request in model.requests if request.get("tools")][-1])
+    assert "credential-path" in heard
+    assert SECRET not in heard
