@@ -121,7 +121,10 @@ def tool_failing(plugin="clumsy"):
 
 def check_failing(plugin="sly", **changes):
     check = Check(
-        passed=False, reason="TypeError: next is not a function", fix="Call next().", log="turn log"
+        passed=False,
+        reason="TypeError: next is not a function",
+        fix="Call `next()`, *always*.",
+        log="turn log",
     )
     return passing(plugin, checks={"turn": check}, **changes)
 

@@ -105,7 +105,7 @@ def test_a_regression_comes_first_with_its_reason_and_fix(write):
         "Regressed (1)",
         "turn check",
         "not a function",
-        "Call next",
+        "always",
         "Still passing",
     )
     assert sorted(parts, key=text.index) == list(parts)

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from sixgate.gates.record import Check
 from sixgate.report.results.junit import JUnit
 from sixgate.report.results.markdown import Markdown
 from sixgate.report.results.page import Page
@@ -76,6 +77,15 @@ def test_markdown_shows_a_failed_check_and_the_versions():
     text = rendered(Markdown, samples.check_failing(), samples.passing("sly", "0.1.0-rc.8"))
     assert "| `sly` | ✅ `pass` | ❌ `turn check` |" in text
     assert "TypeError: next is not a function" in text
+    assert "Call <code>next()</code>, *always*." in GFM.render(text)
+
+
+@pytest.mark.parametrize("kind", [Summary, Markdown])
+def test_a_check_that_did_not_run_is_explained_once(kind):
+    checks = {"browser": Check(passed=None, reason="Chromium is missing.")}
+    text = rendered(kind, samples.passing("a", checks=checks), samples.passing("b", checks=checks))
+    assert text.count("Chromium is missing.") == 1
+    assert "The browser check is untested for 2:" in text
 
 
 def structure(text):

@@ -55,7 +55,7 @@ def test_the_page(page):
     page.click("#codes [value='turn check']")
     page.reload()
     expect(page.locator(".row .badge.fail")).to_have_text("turn check")
-    expect(details).to_contain_text("Call next().")
+    expect(details).to_contain_text("Call `next()`")
 
     page.click(".chip")
     search.fill("onerror")

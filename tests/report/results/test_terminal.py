@@ -69,7 +69,7 @@ def test_each_failed_gate_is_explained_and_the_one_that_stopped_the_run_comes_fi
 def test_a_failed_check_leads_though_the_verdict_is_pass():
     text = printed(samples.check_failing())
     assert text.startswith("FAIL sly 1.0.0 on DSH 0.2.1-rc.2: the turn check failed;")
-    assert "fix: Call next()." in text
+    assert "fix: Call `next()`" in text
     assert report_line(samples.check_failing(), width=30).plain == "FAIL     ✓✓✓✓✓✓ sly 1.0.0  turn check"
 
 

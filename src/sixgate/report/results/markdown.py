@@ -1,5 +1,6 @@
 """Reports as GitHub-flavoured Markdown, worst first."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
@@ -9,9 +10,11 @@ from sixgate.report.results import reading
 from sixgate.report.results.reading import MARKS, STATES, WORST_FIRST, Finding
 from sixgate.report.results.rendering import Rendering, Spool
 from sixgate.report.results.tally import MEANINGS, Matrix, Tally
+from sixgate.text import one_line
 
 ICONS = {"pass": "✅", "fail": "❌", "untested": "⚠️"}
 _LOG_CHARACTERS = 3000
+_CODE_OR_WORD = re.compile(r"(?<!`)`([^`]+)`(?!`)|[^\s`]+|`")
 
 
 class Markdown(Rendering):
@@ -45,8 +48,9 @@ class Markdown(Rendering):
             for label, _, count in self._tally.by_label():
                 out.write(table_row([code(label, in_table=True), f"{count:,}", MEANINGS.get(label, "")]))
         out.write(table_head(["Plugin", "DSH", "Result", *GATES, "Checks"]))
-        for spool in (*self._rows.values(), *self._details.values()):
-            out.writelines(spool.lines())
+        out.writelines(line for spool in self._rows.values() for line in spool.lines())
+        out.writelines(f"\n{plain(note, 600)}\n" for note in self._tally.unchecked)
+        out.writelines(line for spool in self._details.values() for line in spool.lines())
 
 
 def table_head(titles: list[str]) -> str:
@@ -90,8 +94,13 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield f"**{plain(finding.title)}**" + (f": {code(finding.code)}" if finding.code else "")
     yield block(reading.diagnosis(finding))
     if finding.fix:
-        yield f"**Fix:** {plain(finding.fix, 2000)}"
+        yield f"**Fix:** {_with_code(finding.fix)}"
     if finding.whose:
         yield f"**Whose problem:** {reading.WHOSE[finding.whose]}"
     if log := reading.log_tail(finding.log, _LOG_CHARACTERS):
         yield f"<details><summary>Log</summary>\n\n{block(log)}\n\n</details>"
+
+
+def _with_code(text: str) -> str:
+    """Prose in which backticks still mark code, and nothing else is markup."""
+    return _CODE_OR_WORD.sub(lambda part: code(part[1]) if part[1] else plain(part[0]), one_line(text, 2000))

@@ -113,6 +113,7 @@ def _facts(report: Report) -> Iterator[tuple[str, str]]:
     for call in reading.troubled_calls(report):
         yield f"Tool call, {call.outcome}", f"{reading.call_text(call)} {call.detail or ''}"
     yield "Tools that answered", ", ".join(call.tool for call in report.calls if call.outcome == "ok")
+    yield from ((f"{name}, untested", why) for name, why in reading.untested_checks(report))
     yield from (("Warning", warning) for warning in report.warnings)
     yield from (("Deviation", deviation) for deviation in report.deviations)
     yield "Input", report.input

@@ -67,7 +67,7 @@ def findings(report: Report) -> list[Finding]:
 
 
 def notable(report: Report) -> list[Finding]:
-    """The findings that someone can act on. Having no tools or no client half is not one."""
+    """The findings that merit a diagnostic. Having no tools does not, nor an untested check with no fix."""
     return [
         finding
         for finding in findings(report)
@@ -83,7 +83,7 @@ def labels(report: Report) -> list[str]:
         return [*found, "untested"]
     if report.verdict == "fail":
         return [*found, report.failure_code or "fail"]
-    return found or [report.failure_code or "pass"]
+    return found or ["NO_TOOL" if report.failure_code == "NO_TOOL" else "pass"]
 
 
 def status(report: Report) -> str:
@@ -138,7 +138,16 @@ def marks(report: Report) -> list[Verdict]:
 
 
 def troubled_calls(report: Report) -> list[Call]:
-    return [call for call in report.calls if call.outcome != "ok"]
+    """The calls that were not ok, but for the one that T5's own reason quotes."""
+    problem = report.stages.get("T5", _UNREACHED).problem
+    quoted = problem.reason if problem else ""
+    return [call for call in report.calls if call.outcome != "ok" and call.detail != quoted]
+
+
+def untested_checks(report: Report) -> list[tuple[str, str]]:
+    """Each one's name, and why."""
+    checks = report.checks.items()
+    return [(step_name(name), one_line(check.reason)) for name, check in checks if check.passed is None]
 
 
 def call_text(call: Call) -> str:

@@ -31,7 +31,8 @@ class Summary(Rendering):
             show(console, [Text(), *self._by_version(console)])
         worst = max(WORST_FIRST, key=lambda state: self._tally.outcomes[state] > 0)
         total = Text(self._tally.sentence, f"bold {COLOURS[worst]}")
-        show(console, [Text(), *self._by_code(console), Text(), total])
+        notes = [hanging(console, Text(), Text(note, "dim")) for note in self._tally.unchecked]
+        show(console, [Text(), *self._by_code(console), Text(), *notes, total])
 
     def _by_code(self, console: Console) -> Iterator[Text]:
         digits = len(f"{self._tally.total:,}")

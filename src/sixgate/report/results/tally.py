@@ -6,11 +6,20 @@ from collections.abc import Iterator
 from functools import cache
 
 from sixgate.gates.record import GATES, Report, Verdict
-from sixgate.report.results.reading import STATES, WORST_FIRST, labels, outcome, status, steps
+from sixgate.report.results.reading import (
+    STATES,
+    WORST_FIRST,
+    labels,
+    outcome,
+    status,
+    steps,
+    untested_checks,
+)
 from sixgate.text import one_line
 
 Cell = tuple[Verdict, str]
 
+_MOST_REASONS = 8
 MEANINGS = {
     "VERSION_GATE": "its DSH range excludes this host, or is capped",
     "NPM_404": "it or a dependency is not in the registry",
@@ -33,10 +42,14 @@ class Tally:
         self.outcomes: Counter[Verdict] = Counter()
         self.steps: dict[str, Counter[Verdict]] = {gate: Counter() for gate in GATES}
         self._labels: Counter[str] = Counter()
+        self._unchecked: Counter[tuple[str, str]] = Counter()
 
     def add(self, report: Report) -> None:
         self.outcomes[outcome(report)] += 1
         self._labels.update(labels(report))
+        for gap in untested_checks(report):
+            room = gap in self._unchecked or len(self._unchecked) < _MOST_REASONS
+            self._unchecked[gap if room else (gap[0], "for other reasons.")] += 1
         for step, result in steps(report).items():
             if step not in self.steps:
                 self.steps[step] = Counter()
@@ -53,6 +66,12 @@ class Tally:
             f"{self.total:,} result{'' if self.total == 1 else 's'}: "
             f"{counts['pass']:,} passed, {counts['fail']:,} failed, {counts['untested']:,} untested"
         )
+
+    @property
+    def unchecked(self) -> list[str]:
+        """Why checks did not run, so that a page of passes does not seem to promise more than it does."""
+        gaps = self._unchecked.most_common()
+        return [f"The {name} is untested for {count:,}: {why}" for (name, why), count in gaps]
 
     def by_label(self) -> list[tuple[str, Verdict, int]]:
         """Failures first, and the commonest first among them."""

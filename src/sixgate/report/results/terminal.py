@@ -140,7 +140,9 @@ def _excerpt(console: Console, location: Location, margin: str, colour: str) -> 
 def _calls(console: Console, report: Report) -> Iterator[Text]:
     calls = reading.troubled_calls(report)
     if calls:
-        yield Text(f"tool calls: {len(calls)} of {len(report.calls)} not ok", "bold")
+        troubled = sum(call.outcome != "ok" for call in report.calls)
+        others = ", the one above and:" if troubled > len(calls) else ""
+        yield Text(f"tool calls: {troubled} of {len(report.calls)} not ok{others}", "bold")
     for call in calls[:_MOST_CALLS]:
         lead = Text.assemble((f"  {call.outcome:<9}", "yellow" if call.outcome == "untested" else "red"))
         yield hanging(console, lead, Text(reading.call_text(call)))
