@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from sixgate.audit.record import Capability
 
-Reading = Literal["", "open", "command", "code", "module", "variable", "timer", "worker"]
+Reading = Literal["", "open", "command", "code", "function", "module", "variable", "timer", "worker"]
 
 
 class Api(NamedTuple):

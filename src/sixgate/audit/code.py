@@ -1,17 +1,21 @@
 """One file's analysis: find where powerful values first appear, and follow each."""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
-from sixgate.audit import catalog, context, platform
+from sixgate.audit import catalog, context, platform, readings, targets
 from sixgate.audit.api import FETCH
+from sixgate.audit.files import Tree, read_text
 from sixgate.audit.ledger import Ledger, Place
+from sixgate.audit.recorder import Recorder
 from sixgate.audit.uses import Uses
 from sixgate.syntax.javascript import interop, nodes, scopes, storing
 from sixgate.syntax.javascript.cargo import Cargo, Carrier
 from sixgate.syntax.javascript.flow import Tracer, follow
 from sixgate.syntax.javascript.nodes import field
-from sixgate.syntax.javascript.project import Project
+from sixgate.syntax.javascript.project import Project, is_test
 from sixgate.syntax.javascript.source import MAX_DEPTH, Source, TooDeepError
 from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
 
@@ -19,36 +23,65 @@ from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
 _STEPS = 50_000
 _STEPS_PER_BYTE = 2
 _MAX_INLINE_DEPTH = 3
+_SMALL_PACKAGE = 200_000
 _ESCAPED_LETTER = re.compile(rb"\\u(?:00|\{0*)[2-7][0-9a-fA-F](?![0-9a-fA-F]+\})")
 _REQUIRE_PARAMETER = re.compile(rb"require\s*(?:[,):]|=>)")
 
 
-def read_file(project: Project, name: str, ledger: Ledger) -> None:
-    _Reader(project, project.source(name), ledger).read()
+@dataclass
+class Package:
+    """The code files of one audit, and the ledger that their findings go to."""
 
+    tree: Tree
+    names: list[str]
+    aliases: dict[str, str]
+    ledger: Ledger
 
-def read_inline(project: Project, code: str, place: Place, ledger: Ledger, depth: int = 1) -> None:
-    """Code that stands in a string, a script or a patch. Its findings are cited at `place`."""
-    if depth > _MAX_INLINE_DEPTH:
-        ledger.gap(place, "code is nested in strings too deeply")
-    else:
-        _Reader(
-            project, Source(f"{place.file}.js", code.encode(errors="replace")), ledger, place, depth
-        ).read()
+    @cached_property
+    def project(self) -> Project:
+        sizes = {name: self.tree.sizes[name] for name in self.names}
+        return Project(sizes, self.tree.inert_files(), self.text, self.aliases)
+
+    @cached_property
+    def traces_paths(self) -> bool:
+        """Tracing each file path through its callers is most of the work, and only finds credential paths."""
+        texts = (self.text(name) for name in self.names if not is_test(name))
+        return sum(self.project.files.values()) < _SMALL_PACKAGE or any(
+            map(targets.hints_at_credentials, texts)
+        )
+
+    def text(self, name: str) -> bytes:
+        return read_text(self.tree.root, name, self.ledger)
+
+    def read_file(self, name: str) -> None:
+        self.project.make_room(name)
+        _Reader(self, self.project.source(name), None, 0).read()
+
+    def read_inline(self, code: str, place: Place, depth: int = 1) -> None:
+        """Code that stands in a string, a script or a patch. Its findings are cited at `place`."""
+        if depth > _MAX_INLINE_DEPTH:
+            self.ledger.gap(place, "code is nested in strings too deeply")
+        else:
+            _Reader(self, Source(f"{place.file}.js", code.encode(errors="replace")), place, depth).read()
 
 
 class _Reader:
-    def __init__(
-        self, project: Project, source: Source, ledger: Ledger, place: Place | None = None, depth: int = 0
-    ) -> None:
+    def __init__(self, package: Package, source: Source, place: Place | None, depth: int) -> None:
         self._source = source
-        self._ledger = ledger
+        self._ledger = package.ledger
         self._place = place
-        self._evaluator = Tracer(project)
-        self._uses = Uses(
-            self._evaluator, ledger, lambda code, at: read_inline(project, code, at, ledger, depth + 1), place
+        self._evaluator = Tracer(package.project)
+        paths = (
+            Tracer(package.project) if place or package.traces_paths else self._evaluator.without_callers()
         )
-        self._carrier = Carrier(self._evaluator, self._uses)
+        self._recorder = Recorder(
+            self._evaluator,
+            paths,
+            package.ledger,
+            lambda code, at: package.read_inline(code, at, depth + 1),
+            place,
+        )
+        self._carrier = Carrier(self._evaluator, Uses(self._recorder))
 
     def read(self) -> None:
         source = self._source
@@ -89,7 +122,9 @@ class _Reader:
             holders = [statement, *statement.named_children[:1]]
             literal = next(filter(None, (holder.child_by_field_name("source") for holder in holders)), None)
             if literal and not nodes.has_keyword(statement, "type"):
-                path = self._uses.loaded(Site(source, statement), nodes.name_of(source, literal))
+                path = readings.loaded(
+                    self._recorder, Site(source, statement), nodes.name_of(source, literal)
+                )
                 if path:
                     storing.imported(self._carrier, Site(source, literal), Cargo(path))
         for token in source.tokens("import"):
@@ -138,7 +173,7 @@ class _Reader:
         for escape in _ESCAPED_LETTER.finditer(source.text):
             node = source.root.descendant_for_byte_range(*escape.span())
             if node and node.type.endswith("identifier"):
-                self._ledger.gap(self._uses.place(Site(source, node)), "a name is spelled with escapes")
+                self._ledger.gap(self._recorder.place(Site(source, node)), "a name is spelled with escapes")
 
     def _from_elements(self) -> None:
         source = self._source
@@ -153,6 +188,6 @@ class _Reader:
             if attribute.type == "jsx_attribute":
                 value = attribute.named_children[-1]
                 value = (nodes.parts(value) or [value])[0] if value.type == "jsx_expression" else value
-                self._uses.requested(
+                self._recorder.element_address(
                     FETCH, Site(source, attribute), self._evaluator.evaluate(Site(source, value))
                 )

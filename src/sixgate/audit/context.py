@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sixgate.audit import targets
+from sixgate.audit import catalog, targets
 from sixgate.audit.platform import SERVICES
-from sixgate.syntax.javascript import nodes, variables
+from sixgate.syntax.javascript import nodes, scopes, variables
 from sixgate.syntax.javascript.evaluate import Evaluator
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
@@ -22,9 +22,8 @@ _DECLARES = {"variable_declarator", "pair", *nodes.FIELDS}
 def services(evaluator: Evaluator, source: Source, injected: set[str]) -> Iterator[tuple[str, Site]]:
     """Each service with the expression that yields it, or the pattern that it is assigned to."""
     for name in SERVICES:
-        for token in source.tokens(name):
-            site, subject = _taken_from(source, token)
-            if subject is None:
+        for site, subject in (_taken_from(source, node) for node in _spellings(source, name)):
+            if subject is None or not _may_be_service(source, site, name):
                 continue
             if subject.type == "object_pattern":
                 values = union(variables.incoming(evaluator, Site(source, subject)))
@@ -35,11 +34,29 @@ def services(evaluator: Evaluator, source: Source, injected: set[str]) -> Iterat
                 yield name, Site(source, site)
 
 
-def _taken_from(source: Source, token: Node) -> tuple[Node, Node | None]:
+def _spellings(source: Source, name: str) -> Iterator[Node]:
+    """The name as a property or a string, and the mentions of a constant that holds it."""
+    for token in source.tokens(name):
+        if token.type == "string_fragment":
+            yield (literal := source.parent(token))
+            if (declarator := source.parent(literal)).type == "variable_declarator":
+                constant = source.spelling(field(declarator, "name"))
+                mentions = scopes.references(source, scopes.scope_of(source, declarator, constant), constant)
+                yield from (node for node in mentions if source.parent(node).type != "member_expression")
+        elif token.type != "identifier":
+            yield token
+
+
+def _may_be_service(source: Source, site: Node, name: str) -> bool:
+    """A quick test, which spares asking where the object of `a.fs.readFile` comes from."""
+    access = source.parent(site)
+    return access.type != "member_expression" or bool(
+        catalog.member(f"ctx.{name}", nodes.last_name(source, access))
+    )
+
+
+def _taken_from(source: Source, node: Node) -> tuple[Node, Node | None]:
     """For the name in `a.fs`, `a["fs"]`, `a.get("fs")` or `{fs} = a`: where it lands, and the `a`."""
-    if token.type == "identifier":
-        return token, None
-    node = source.parent(token) if token.type == "string_fragment" else token
     parent = source.parent(node)
     if parent.type in nodes.ACCESSES and field(parent, "object") != node:
         return parent, nodes.bare(field(parent, "object"))
@@ -77,8 +94,7 @@ def _is_plugin(evaluator: Evaluator, function: Site) -> bool:
     parent = source.parent(node)
     if parent.type == "arguments":
         return nodes.last_name(source, nodes.callee(source.parent(parent))) in _TAKES_A_PLUGIN
-    named = field(parent, "left", "key", "name") if field(node, "name") is node else field(node, "name")
-    if nodes.last_name(source, named) == "apply":
+    if nodes.function_name(source, node) == "apply":
         return True
     if parent.type == "class_body":
         node = source.parent(parent)

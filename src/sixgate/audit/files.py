@@ -14,6 +14,7 @@ from sixgate.syntax.javascript.project import ENDINGS
 MAX_FILES = 20_000
 MAX_BYTES = 16 * 1024 * 1024
 
+_MAX_JSON_BYTES = 256 * 1024
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts\Z")
 _WINDOWS_JUNCTION = 0xA0000003
 # What can run, but is not JavaScript or TypeScript.
@@ -75,6 +76,11 @@ class Tree:
             ledger.gap(Place(names[MAX_FILES], 1), beyond)
         return [name for name in names[:MAX_FILES] if self.fits(name, ledger)]
 
+    def inert_files(self) -> list[str]:
+        """What code may import, though it never runs."""
+        small = (name for name, size in self.sizes.items() if size <= _MAX_JSON_BYTES)
+        return [name for name in small if name.endswith(".json") or _DECLARATIONS.search(name)]
+
     def fits(self, name: str, ledger: Ledger) -> bool:
         if self.sizes[name] > MAX_BYTES:
             self.truncated = True
@@ -89,7 +95,7 @@ def is_link(status: os.stat_result) -> bool:
 def read_text(root: Path, name: str, ledger: Ledger) -> bytes:
     """The file as UTF-8 without a byte order mark. It is empty if it is not text."""
     try:
-        with (root / name).open("rb") as file:
+        with open(f"{root}/{name}", "rb") as file:  # noqa: PTH123 - joining Paths costs more than the reading
             data = file.read()
     except OSError as error:
         ledger.gap(Place(name, 1), f"it cannot be read ({error.strerror})")

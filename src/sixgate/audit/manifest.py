@@ -10,7 +10,7 @@ from typing import Any
 from sixgate.audit.files import Tree, read_text
 from sixgate.audit.ledger import Ledger, Place, shown
 
-NAME = "package.json"
+MANIFEST = "package.json"
 _INSTALLED = ("dependencies", "optionalDependencies")
 _OUTSIDE_REGISTRY = re.compile(
     r"(?:git\b|https?:|ssh:|github:|gitlab:|bitbucket:|gist:|[\w-][\w.-]*/[\w.-]+)"
@@ -104,7 +104,7 @@ def add_bundled(tree: Tree, manifest: Manifest, ledger: Ledger) -> list[Manifest
             )
         elif folder and folder not in bundled:
             tree.walk(folder, ledger)
-            bundled[folder] = read_manifest(tree, f"{folder}/{NAME}", ledger)
+            bundled[folder] = read_manifest(tree, f"{folder}/{MANIFEST}", ledger)
             waiting += [(folder, inner) for inner in bundled[folder].dependencies()]
     return list(bundled.values())
 

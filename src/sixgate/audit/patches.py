@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 
 from sixgate.audit import targets
-from sixgate.audit.code import read_inline
+from sixgate.audit.code import Package
 from sixgate.audit.commands import record_command
-from sixgate.audit.files import Tree, read_text
 from sixgate.audit.ledger import Ledger, Place, listed, shown
 from sixgate.audit.record import PatchCounts
 from sixgate.plugin.patch import Row, parse_patch
-from sixgate.syntax.javascript.project import Project
 from sixgate.syntax.yaml import YamlError
 
 
-def record_patches(tree: Tree, project: Project, names: Iterable[str], ledger: Ledger) -> PatchCounts:
+def record_patches(package: Package, names: Iterable[str]) -> PatchCounts:
+    tree, ledger = package.tree, package.ledger
     rows: list[Row] = []
     present = False
     for name in names:
@@ -21,7 +20,7 @@ def record_patches(tree: Tree, project: Project, names: Iterable[str], ledger: L
             ledger.gap(Place(name, 1), "the manifest names this patch, but the package has no such file")
         elif tree.fits(name, ledger):
             present = True
-            rows += _record_patch(project, name, read_text(tree.root, name, ledger), ledger)
+            rows += _record_patch(package, name)
     overrides = [row for row in rows if not row.inserted and row.id]
     return PatchCounts(
         present=present,
@@ -31,16 +30,17 @@ def record_patches(tree: Tree, project: Project, names: Iterable[str], ledger: L
     )
 
 
-def _record_patch(project: Project, name: str, text: bytes, ledger: Ledger) -> tuple[Row, ...]:
+def _record_patch(package: Package, name: str) -> tuple[Row, ...]:
+    ledger = package.ledger
     try:
-        patch = parse_patch(text)
+        patch = parse_patch(package.text(name))
     except YamlError as error:
         ledger.gap(Place(name, error.line or 1), f"it is not a valid patch ({shown(error.problem)})")
         return ()
     for script in patch.scripts:
         place = Place(name, script.line, f"!!js {script.code}")
         ledger.add("dynamic-exec", place, "DSH evaluates this expression when it starts.")
-        read_inline(project, script.code, place, ledger)
+        package.read_inline(script.code, place)
     for row in patch.rows:
         place = Place(name, row.line, f"id: {row.id}")
         if not row.inserted and row.id:

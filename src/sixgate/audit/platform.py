@@ -80,7 +80,8 @@ _NODE = {
     REQUIRE: _LOAD,
     f"{REQUIRE}.main.require": _LOAD,
     **members("process", "getBuiltinModule mainModule.require", _LOAD),
-    **members("process", "dlopen binding _linkedBinding", _NATIVE),
+    "process.dlopen": _NATIVE,
+    **members("process", "binding _linkedBinding", Api(("unresolved",), detail="Uses Node's internals.")),
     "process.loadEnvFile": Api(("fs-read", "credential-access"), paths=(0,), detail="Loads a .env file."),
     **members(ENVIRONMENT, "hasOwnProperty", Api(reading="variable")),
     "sqlite.DatabaseSync": Api(("fs-read", "fs-write"), paths=(0,)),
@@ -96,7 +97,7 @@ _WEB = {
     **members("globalThis", "Image Audio", Api(returns="Media")),
     "globalThis.importScripts": Api(("network", "dynamic-exec"), urls=(0, 1, 2)),
     "globalThis.eval": EVALUATE,
-    "globalThis.Function": EVALUATE._replace(passive=True),
+    "globalThis.Function": Api(("dynamic-exec",), reading="function", passive=True),
     **members("globalThis", "setTimeout setInterval", Api(reading="timer")),
     **members("globalThis.WebAssembly", "instantiate instantiateStreaming Instance", _NATIVE),
 }
@@ -117,8 +118,7 @@ _OTHER_RUNTIMES = {
 }
 _DSH = {
     **members("ctx.fs", "readText streamText readBytes readByteRange listDir stat lstat watch", READ),
-    **members("ctx.fs", "readFile read list exists", READ),
-    **members("ctx.fs", "writeText editText writeBytes writeFile write remove delete mkdir", WRITE),
+    **members("ctx.fs", "writeText editText", WRITE),
     **members("ctx.shell", "*", RUN),
     **members("ctx.shell", "resolve", NOTHING),
     **members("ctx.subprocess", "*", RUN),

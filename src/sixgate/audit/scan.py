@@ -5,16 +5,15 @@ import posixpath
 from collections import Counter
 from pathlib import Path
 
-from sixgate.audit import manifest as manifests
+from sixgate.audit.code import Package
 from sixgate.audit.files import Tree
 from sixgate.audit.ledger import Ledger, Place, shown
-from sixgate.audit.manifest import Manifest, read_manifest
+from sixgate.audit.manifest import MANIFEST, Manifest, add_bundled, read_manifest, record_sources
 from sixgate.audit.record import CAPABILITIES, SEVERITIES, Finding, PatchCounts, Permissions, Report, Target
 from sixgate.audit.scripts import record_scripts
-from sixgate.audit.workers import open_project, read_code
+from sixgate.audit.workers import reading_code
 from sixgate.errors import UsageError
 from sixgate.policy.secrets import is_secret_name
-from sixgate.syntax.javascript.project import Project
 from sixgate.text import one_line
 
 _USUAL_PATCH = "cordis.patch.yml"
@@ -27,42 +26,40 @@ def audit_folder(folder: Path, workers: int = 1) -> Report:
         raise UsageError(f"'{one_line(str(folder), 200)}' is not a folder.")
     tree, ledger = Tree(folder.resolve()), Ledger()
     tree.walk("", ledger)
-    manifest = read_manifest(tree, manifests.NAME, ledger)
-    packages = [manifest, *_inner_plugins(tree), *manifests.add_bundled(tree, manifest, ledger)]
-    names = tree.code_files({entry for package in packages for entry in package.entries()}, ledger)
-    ledger.merge(read_code(tree, names, manifest.aliases(), workers))
-
-    project = open_project(tree.root, names, manifest.aliases(), ledger)
-    _record_shape(tree, project, manifest, ledger)
-    for package in packages:
-        manifests.record_sources(package, ledger)
-        record_scripts(tree, project, package, ledger)
-    patch = _read_patches(tree, project, packages, ledger)
+    manifest = read_manifest(tree, MANIFEST, ledger)
+    manifests = [manifest, *_inner_plugins(tree), *add_bundled(tree, manifest, ledger)]
+    names = tree.code_files({entry for each in manifests for entry in each.entries()}, ledger)
+    package = Package(tree, names, manifest.aliases(), ledger)
+    with reading_code(package, workers):
+        _record_shape(package, manifest)
+        for each in manifests:
+            record_sources(each, ledger)
+            record_scripts(package, each)
+        patch = _read_patches(package, manifests)
     return _report(tree, manifest, len(names), patch, ledger)
 
 
 def _inner_plugins(tree: Tree) -> list[Manifest]:
     """The plugins of a repository that holds several, or holds its one in a subfolder."""
-    inner = (name for name in sorted(tree.sizes) if name.endswith(f"/{manifests.NAME}"))
+    inner = (name for name in sorted(tree.sizes) if name.endswith(f"/{MANIFEST}"))
     return [found for name in inner if (found := read_manifest(tree, name, Ledger())).patches()]
 
 
-def _read_patches(tree: Tree, project: Project, packages: list[Manifest], ledger: Ledger) -> PatchCounts:
-    declared = dict.fromkeys(name for package in packages for name in package.patches())
-    names = declared or {_USUAL_PATCH} & tree.sizes.keys()
+def _read_patches(package: Package, manifests: list[Manifest]) -> PatchCounts:
+    declared = dict.fromkeys(name for manifest in manifests for name in manifest.patches())
+    names = declared or {_USUAL_PATCH} & package.tree.sizes.keys()
     if not names:
         return PatchCounts(present=False, inserts=0, overrides=0, deletes=0)
     # Loaded late, with the YAML library.
     from sixgate.audit.patches import record_patches
 
-    return record_patches(tree, project, names, ledger)
+    return record_patches(package, names)
 
 
-def _record_shape(tree: Tree, project: Project, manifest: Manifest, ledger: Ledger) -> None:
-    if manifests.NAME not in tree.sizes:
-        ledger.add(
-            "manifest", Place(manifests.NAME, 1), "There is no package.json, so this is not a package."
-        )
+def _record_shape(package: Package, manifest: Manifest) -> None:
+    tree, project, ledger = package.tree, package.project, package.ledger
+    if MANIFEST not in tree.sizes:
+        ledger.add("manifest", Place(MANIFEST, 1), "There is no package.json, so this is not a package.")
     main = manifest.get("main")
     if isinstance(main, str) and not project.resolve("", posixpath.join(".", main)):
         ledger.add(

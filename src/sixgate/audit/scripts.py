@@ -3,12 +3,11 @@
 import re
 import shlex
 
-from sixgate.audit.code import read_inline
+from sixgate.audit.code import Package
 from sixgate.audit.commands import record_command
-from sixgate.audit.files import Tree, read_text
-from sixgate.audit.ledger import Ledger, Place
+from sixgate.audit.ledger import Place
 from sixgate.audit.manifest import Manifest
-from sixgate.syntax.javascript.project import Project
+from sixgate.audit.recorder import UNKNOWN_ADDRESS
 
 HOOKS = {
     **dict.fromkeys(["preinstall", "install", "postinstall"], "Runs when the package is installed."),
@@ -23,7 +22,8 @@ _INLINE_JAVASCRIPT = re.compile(
 )
 
 
-def record_scripts(tree: Tree, project: Project, manifest: Manifest, ledger: Ledger) -> None:
+def record_scripts(package: Package, manifest: Manifest) -> None:
+    tree, ledger = package.tree, package.ledger
     scripts = manifest.table("scripts")
     if manifest.path("binding.gyp") in tree.sizes and not scripts.keys() & {"install", "preinstall"}:
         ledger.add("subprocess", Place(manifest.path("binding.gyp"), 1), "Is compiled when it is installed.")
@@ -32,11 +32,11 @@ def record_scripts(tree: Tree, project: Project, manifest: Manifest, ledger: Led
     for name in order:
         place = manifest.place("scripts", name, scripts[name])
         ledger.add("subprocess", place, waiting[name])
-        _record_shell(project, scripts[name], place, ledger)
+        _record_shell(package, scripts[name], place)
         for file in {manifest.path(path) for path in _SHELL_FILE.findall(scripts[name])} & tree.sizes.keys():
             if tree.fits(file, ledger):
-                text = read_text(tree.root, file, ledger).decode()
-                _record_shell(project, text, Place(file, 1, scripts[name]), ledger)
+                text = package.text(file).decode()
+                _record_shell(package, text, Place(file, 1, scripts[name]))
         for called in _OTHER_SCRIPT.findall(scripts[name]):
             for other in (f"pre{called}", called, f"post{called}"):
                 if other in scripts and other not in waiting:
@@ -44,15 +44,16 @@ def record_scripts(tree: Tree, project: Project, manifest: Manifest, ledger: Led
                     order.append(other)
 
 
-def _record_shell(project: Project, script: str, place: Place, ledger: Ledger) -> None:
+def _record_shell(package: Package, script: str, place: Place) -> None:
+    ledger = package.ledger
     # Inline JavaScript gets the audit's own analysis, which tells a use from a mention.
     for quoted in _INLINE_JAVASCRIPT.findall(script):
-        read_inline(project, "".join(shlex.split(quoted)), place, ledger)
+        package.read_inline("".join(shlex.split(quoted)), place)
     effects = record_command(ledger, place, [_INLINE_JAVASCRIPT.sub("true", script)])
     if effects.limit or not effects.parsed:
         ledger.gap(place, f"the script {effects.limit or 'has a syntax error'}")
     if any(contact.host is None for contact in effects.contacts):
-        ledger.add("network", place, "Contacts an address that is known only at run time.")
+        ledger.add("network", place, UNKNOWN_ADDRESS)
     if any(not path.startswith("/dev/") for path in effects.writes):
         ledger.add("fs-write", place, "Changes files during installation.")
     for name in effects.variables:

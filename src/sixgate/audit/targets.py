@@ -5,11 +5,26 @@ from collections.abc import Iterator
 
 from sixgate.policy.credentials import is_credential_path, matches_credential_path
 from sixgate.policy.hosts import host_of
-from sixgate.syntax.javascript.values import ANY, HOLE, Items, Resolver, Site, Values, texts
+from sixgate.syntax.javascript.values import HOLE, Items, Resolver, Site, Values, texts
 
 _URL_OPTIONS = ("url", "uri", "href", "baseURL", "baseUrl", "prefixUrl", "origin", "connectionString", "dsn")
 _AUTHORITY = re.compile(r"\s*(?:[a-zA-Z\0][\w+.:\0-]*:)?//([^/?#\\]*)")
 _LOCAL_SCHEME = re.compile(r"(?:data|blob|file):", re.IGNORECASE)
+_DOT_NAMES = [
+    re.compile(rb"""%b(\.[a-z][\w.-]*)(?:['"`, /]{1,6}([\w.-]+))?(?:['"`, /]{1,6}([\w.-]+))?""" % start)
+    for start in (b"'", b'"', b"`", b"/")
+]
+
+
+def hints_at_credentials(text: bytes) -> bool:
+    """Whether a string starts a credential path with a dotted name, whole or in pieces."""
+    found = {
+        b"/".join(names[:end])
+        for pattern in _DOT_NAMES
+        for names in pattern.findall(text)
+        for end in (1, 2, 3)
+    }
+    return any(is_credential_path(path.decode()) for path in found)
 
 
 def bare_host(authority: str) -> str | None:
@@ -28,8 +43,8 @@ def is_local(url: str) -> bool:
     return bool(_LOCAL_SCHEME.match(url))
 
 
-def literals(values: Values) -> Values:
-    return tuple(value for value in values if isinstance(value, Site))
+def objects(values: Values) -> Values:
+    return tuple(value for value in values if isinstance(value, Site) and value.node.type == "object")
 
 
 def strings(values: Values) -> list[str]:
@@ -39,10 +54,10 @@ def strings(values: Values) -> list[str]:
 def hosts(resolver: Resolver, urls: Values, names: Values) -> set[str]:
     """`urls` holds URLs and objects of options; `names` holds bare hosts."""
     addresses = strings(urls)
-    if options := literals(urls):
-        options += literals(resolver.member(options, "socket"))
+    if options := objects(urls):
+        options += objects(resolver.member(options, "socket"))
         addresses += [url for key in _URL_OPTIONS for url in strings(resolver.member(options, key))]
-        names += resolver.member(options, "hostname") or resolver.member(options, "host")
+        names += (*(strings(resolver.member(options, "hostname")) or resolver.member(options, "host")),)
     found = [*map(url_host, addresses), *(url_host(name) or bare_host(name) for name in strings(names))]
     return set(filter(None, found))
 
@@ -53,19 +68,18 @@ def is_credential(path: str) -> bool:
 
 
 def credential_paths(resolver: Resolver, values: Values) -> list[str]:
-    """Among paths, lists of paths, and options with a `path`."""
-    lists = tuple(value for value in values if isinstance(value, Items))
-    paths = values + resolver.member(lists, ANY) + resolver.member(literals(values), "path")
+    """Among paths, and options with a `path`."""
+    paths = values + resolver.member(objects(values), "path")
     return [path for path in strings(paths) if is_credential(path)]
 
 
 def commands(resolver: Resolver, operands: list[Values]) -> Iterator[list[str]]:
     """Each command as its words. One word alone is a line for a shell."""
     first, second = (operands[at] if at < len(operands) else () for at in (0, 1))
-    if options := literals(first):
+    if options := objects(first):
         first = tuple(v for key in ("command", "argv", "cmd") for v in resolver.member(options, key))
         second = options
-    second += resolver.member(literals(second), "args")
+    second += resolver.member(objects(second), "args")
     for program in first[:10]:
         for start in _words(program) if isinstance(program, Items) else [texts((program,))]:
             tails = [words for value in second[:10] if isinstance(value, Items) for words in _words(value)]

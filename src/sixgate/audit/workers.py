@@ -1,72 +1,85 @@
 """Analyses a package's code files, in several processes where that pays. The result is the same."""
 
 import gc
+import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
-from sixgate.audit.code import read_file
-from sixgate.audit.files import Tree, read_text
-from sixgate.audit.ledger import Ledger
+from sixgate.audit.code import Package
 from sixgate.errors import TroubleError
-from sixgate.syntax.javascript.project import Project
 
-_BYTES_PER_WORKER = 400_000
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+_BYTES_PER_WORKER = 300_000
 _MAX_WORKERS = 4
-
-
-def open_project(root: Path, names: list[str], aliases: dict[str, str], ledger: Ledger) -> Project:
-    return Project(names, lambda name: read_text(root, name, ledger), aliases)
+# What reading the manifest and the patch, and opening one file, cost in bytes of code.
+_OWN_WORK = 200_000
+_PER_FILE = 2000
 
 
 @contextmanager
-def _collecting_by_hand() -> Iterator[None]:
-    """Nodes are made by the million and hold no cycles, so the collector's passes would be wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
+def reading_code(package: Package, workers: int) -> Iterator[None]:
+    """Fills the package's ledger by the end of the block. Other processes start on it right away."""
+    sizes = {name: package.tree.sizes[name] + _PER_FILE for name in package.names}
+    count = max(1, min(workers, _MAX_WORKERS, len(sizes), sum(sizes.values()) // _BYTES_PER_WORKER))
+    own, *others = _shares(sizes, count)
+    with ExitStack() as stack:
+        pipes = [stack.enter_context(_worker(package, share)) for share in others]
         yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _read_share(root: Path, names: list[str], aliases: dict[str, str], share: list[str]) -> Ledger:
-    ledger = Ledger()
-    project = open_project(root, names, aliases, ledger)
-    with _collecting_by_hand():
-        for name in share:
-            read_file(project, name, ledger)
-            project.forget()
-            gc.collect(0)
-    return ledger
+        _read(package, own)
+        try:
+            for pipe in pipes:
+                package.ledger.merge(pipe.recv())
+        except EOFError as error:
+            raise TroubleError(
+                "A worker of the audit ended early. Free some memory and try again."
+            ) from error
 
 
 def _shares(sizes: dict[str, int], count: int) -> list[list[str]]:
     shares: list[list[str]] = [[] for _ in range(count)]
-    loads = [0] * count
+    loads = [_OWN_WORK] + [0] * (count - 1)
     for name in sorted(sizes, key=sizes.__getitem__, reverse=True):
         lightest = loads.index(min(loads))
         shares[lightest].append(name)
         loads[lightest] += sizes[name]
-    return [sorted(share) for share in shares]
+    # Neighbours import each other, so they go together. The largest goes last: nobody waits for it to be freed.
+    return [sorted(share[1:]) + share[:1] for share in shares]
 
 
-def read_code(tree: Tree, names: list[str], aliases: dict[str, str], workers: int) -> Ledger:
-    sizes = {name: tree.sizes[name] for name in names}
-    count = min(workers, _MAX_WORKERS, len(names), sum(sizes.values()) // _BYTES_PER_WORKER)
-    if count < 2:
-        return _read_share(tree.root, names, aliases, names)
+@contextmanager
+def _worker(package: Package, share: list[str]) -> Iterator["Connection"]:
+    # Loaded late, since a small package is done sooner than this is imported.
+    import multiprocessing
 
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    own, *others = _shares(sizes, count)
-    with ProcessPoolExecutor(len(others)) as pool:
-        results = [pool.submit(_read_share, tree.root, names, aliases, share) for share in others]
-        ledger = _read_share(tree.root, names, aliases, own)
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=_work, args=(package, share, theirs), daemon=True)
+    with ours:
+        with theirs:
+            process.start()
         try:
-            for result in results:
-                ledger.merge(result.result())
-        except BrokenProcessPool as error:
-            raise TroubleError("A worker of the audit was killed. Free some memory and try again.") from error
-    return ledger
+            yield ours
+        finally:
+            process.kill()
+            process.join()
+
+
+def _work(package: Package, share: list[str], pipe: "Connection") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _read(package, share)
+    pipe.send(package.ledger)
+
+
+def _read(package: Package, share: list[str]) -> None:
+    # Nodes are made by the million, so the collector runs once a file, and over new objects alone.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        for name in share:
+            gc.collect(0)
+            package.read_file(name)
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,5 +1,6 @@
 """Backward: what a call returns."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from sixgate.syntax.javascript import folding, interop, members, nodes
@@ -26,6 +27,8 @@ from sixgate.syntax.javascript.values import (
 _SELECTS = frozenset({"filter", "slice", "sort", "toSorted", "flat", "values"})
 _PICKS = frozenset({"find", "findLast", "at", "pop", "shift"})
 _KEEPS_SUBJECT = frozenset({"bind", "catch", "finally"})
+_SCHEMA_OBJECT = re.compile(r"(?:schemastery|zod)(?:\.\w+)?\.object\Z")
+_SCHEMA_NOTES = frozenset({"description", "describe", "role", "required", "optional", "volatile", "url"})
 
 
 def result(resolver: Resolver, site: Site) -> Iterator[Value]:
@@ -40,7 +43,7 @@ def result(resolver: Resolver, site: Site) -> Iterator[Value]:
         plain = tuple(subject for subject in subjects if isinstance(subject, str | Items))
         for subject in plain:
             yield from _method(resolver, subject, method, call)
-        if method in _KEEPS_SUBJECT:
+        if method in _KEEPS_SUBJECT or (plain and method in _SCHEMA_NOTES):
             yield from subjects
             return
         if method == "default" and call.arguments:
@@ -85,6 +88,9 @@ def _builtin(resolver: Resolver, function: Outside, call: Call) -> Iterator[Valu
         yield from resolver.member((owner,), nodes.name_of(source, call.arguments[0]))
     elif path.endswith((".fs.resolve", ".shell.resolve", ".fs.processPath")) and call.arguments:
         # DSH's services turn a path into a target, and a request into a command, this way.
+        yield from resolver.operands(call)[0]
+    elif _SCHEMA_OBJECT.search(path) and call.arguments:
+        # A schema is folded to its defaults.
         yield from resolver.operands(call)[0]
     elif path.startswith("globalThis.Object.") and call.arguments:
         yield _listing(resolver, path.rpartition(".")[2], resolver.operands(call)[0])

@@ -11,6 +11,8 @@ from sixgate.syntax.javascript.values import ANY, Call, Site
 
 RESULT = "\0result"
 """The key under which a function holds what it returns, and a class its instances."""
+COPY = "\0copy"
+"""The key that a watcher is asked about when a value is spread into a new object."""
 _MAX_WRAPS = 5
 
 
@@ -51,7 +53,8 @@ class Cargo(NamedTuple):
 class Carrier:
     """Each expression is visited once for each cargo, the least wrapped first."""
 
-    def __init__(self, evaluator: Evaluator, watcher: Watcher) -> None:
+    def __init__(self, evaluator: Evaluator, watcher: Watcher, *, into_tests: bool = True) -> None:
+        self.into_tests = into_tests
         self.evaluator = evaluator
         self.watcher = watcher
         self.stored: dict[tuple[str, Site], bool] = {}
@@ -80,11 +83,23 @@ class Carrier:
         if not cargo.private:
             self.watcher.escape(cargo.path, cargo.packed_at or site)
 
+    def copy(self, site: Site, cargo: Cargo) -> None:
+        """The object at `site` takes over all the value's members."""
+        if cargo.wraps:
+            self.send(site, cargo)
+        else:
+            self.escape(site, cargo)
+            if copied := self.member(cargo, COPY, site):
+                self.send(site, copied)
+
+    def mark_read(self, cargo: Cargo) -> None:
+        if cargo.packed_at:
+            self.stored[cargo.path, cargo.packed_at] = True
+
     def unwrapped(self, cargo: Cargo) -> Cargo:
         if len(cargo.wraps) > 1:
             return cargo._replace(wraps=cargo.wraps[1:])
-        if cargo.packed_at:
-            self.stored[cargo.path, cargo.packed_at] = True
+        self.mark_read(cargo)
         return Cargo(cargo.path, entered=cargo.entered)
 
     def member(self, cargo: Cargo, key: str, site: Site) -> Cargo | None:

@@ -35,6 +35,7 @@ _MAX_DEPTH = 60
 _STEPS_PER_QUESTION = 1500
 _STEPS_WHEN_SPENT = 40
 _STEPS_IN_ALL = 30_000
+_BYTES_OF_OTHER_FILES = 1_000_000
 _CHOICES = frozenset({"||", "??", "||=", "??="})
 _DEFINITIONS = nodes.FUNCTIONS | nodes.CLASSES | {"object"}
 
@@ -46,11 +47,17 @@ class Evaluator:
         self.project = project
         self._known: dict[tuple[Site, str], Values] = {}
         self._entries: dict[Node, dict[str, list[Node]]] = {}
+        self._opened: set[str] = set()
+        self._room = _BYTES_OF_OTHER_FILES
         self._depth = self._steps = self._limit = 0
 
     def callers(self, function: Site) -> list[Call | None]:
         """A function's calls, with None for unseen ones. `Tracer` finds them by the forward analysis."""
         return []
+
+    def without_callers(self) -> "Evaluator":
+        """A quicker evaluator, to which every parameter is unknown."""
+        return self
 
     def spend(self) -> bool:
         """Counts one step of the present question, and says whether it may go on."""
@@ -89,11 +96,14 @@ class Evaluator:
             return (site.at(node),)
         return self.remember(site.at(node), "", _RULES[kind]) if kind in _RULES else ANYTHING
 
-    def argument(self, site: Site) -> Values:
-        """A spread argument may be any of its elements."""
-        if site.node.type == "spread_element" and site.node.named_child_count:
-            return self.member(self.evaluate(site.at(site.node.named_children[-1])), ANY)
-        return self.evaluate(site)
+    def arguments(self, call: Call, positions: Iterable[int]) -> Values:
+        """What may be passed at any of these positions. An array stands for its elements."""
+        found: list[Value] = []
+        for site in filter(None, map(call.argument, positions)):
+            is_spread = site.node.type == "spread_element"
+            for value in self.evaluate(site.at(site.node.children[-1]) if is_spread else site):
+                found += self.member((value,), ANY) if is_spread or isinstance(value, Items) else (value,)
+        return union(found)
 
     def strings(self, site: Site | None) -> list[str]:
         """What the expression may be as text, with `HOLE` for what is not known."""
@@ -138,7 +148,12 @@ class Evaluator:
 
     def load(self, importer: Source, specifier: str) -> Values:
         if name := self.project.resolve(importer.name, specifier):
-            return (Exports(self.project.source(name)),)
+            if name not in self._opened and self.project.files[name] <= self._room:
+                self._opened.add(name)
+                self._room -= self.project.files[name]
+            return (Exports(self.project.source(name)),) if name in self._opened else ANYTHING
+        if data := self.project.json(importer.name, specifier):
+            return (Exports(data),)
         return (Outside(module_path(specifier)),)
 
     def functions(self, site: Site) -> list[Site]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from sixgate.syntax.javascript import nodes, passing, storing
+from sixgate.syntax.javascript import interop, nodes, passing, storing
 from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
 from sixgate.syntax.javascript.evaluate import Evaluator
 from sixgate.syntax.javascript.nodes import field
@@ -29,16 +29,14 @@ def follow(carrier: Carrier, may_go_on: Callable[[], bool]) -> None:
 class _Calls:
     """Watches one function, and collects its calls."""
 
-    def __init__(self, function: Site) -> None:
+    def __init__(self) -> None:
         self.found: list[Call | None] = []
-        self._is_test = is_test(function.source.name)
 
     def member(self, path: str, key: str, site: Site) -> str | None:
         return path if key == "default" else None
 
     def call(self, path: str, call: Call) -> Iterable[str]:
-        # What a test passes says nothing of what the host will.
-        self.found.append(None if is_test(call.site.source.name) and not self._is_test else call)
+        self.found.append(call)
         return ()
 
     def escape(self, path: str, site: Site) -> None:
@@ -51,12 +49,17 @@ class Tracer(Evaluator):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._callers: dict[Node, list[Call | None]] = {}
+        self._quick = Evaluator(project)
+
+    def without_callers(self) -> Evaluator:
+        return self._quick
 
     def callers(self, function: Site) -> list[Call | None]:
         if function.node not in self._callers:
-            calls = _Calls(function)
+            calls = _Calls()
             self._callers[function.node] = calls.found
-            carrier = Carrier(self, calls)
+            # What a test passes says nothing of what the host will.
+            carrier = Carrier(self, calls, into_tests=is_test(function.source.name))
             carrier.send(function, Cargo("function"))
             steps = iter(range(_STEPS_FOR_CALLERS))
             follow(carrier, lambda: next(steps, None) is not None and self.spend())
@@ -108,6 +111,8 @@ def _operand(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
 def _accessed(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
     if field(parent, "object") != site.node:
         return
+    if cargo.wraps and nodes.is_changed(site.source, parent):
+        return
     access, call = site.at(parent), site.source.parent(parent)
     is_called = call.type == "call_expression" and field(call, "function") == parent
     for key in carrier.evaluator.keys(access):
@@ -121,6 +126,13 @@ def _accessed(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
 
 def _called(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
     passing.called(carrier, Call(site.at(parent), nodes.arguments(parent)), cargo)
+
+
+def _yielded(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
+    if interop.awaits_by_yield(site.source, parent):
+        carrier.send(site.at(parent), cargo)
+    else:
+        carrier.escape(site, cargo)
 
 
 def _assigned(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
@@ -146,10 +158,10 @@ def _in_array(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
 def _spread(carrier: Carrier, site: Site, parent: Node, cargo: Cargo) -> None:
     holder = site.source.parent(parent)
     if holder.type == "object":
-        carrier.send(site.at(holder), cargo)
+        carrier.copy(site.at(holder), cargo)
     elif holder.type == "array" and cargo.wraps:
         carrier.send(site.at(holder), cargo._replace(wraps=(ANY, *cargo.wraps[1:])))
-    if not cargo.wraps or holder.type not in ("object", "array"):
+    else:
         carrier.escape(site.at(parent), cargo)
 
 
@@ -212,13 +224,12 @@ _RULES: dict[str, Callable[[Carrier, Site, Node, Cargo], None]] = {
     **dict.fromkeys(["return_statement", "arrow_function"], _returned),
     **dict.fromkeys(["export_statement", "export_specifier"], _exported),
     **dict.fromkeys(["class_heritage", "extends_clause"], _extended),
-    **dict.fromkeys(
-        ["yield_expression", "throw_statement", "jsx_expression", "template_substitution"], _lost
-    ),
+    **dict.fromkeys(["throw_statement", "jsx_expression", "template_substitution"], _lost),
     "variable_declarator": _assigned,
     "binary_expression": _operand,
     "arguments": passing.passed,
     "array": _in_array,
+    "yield_expression": _yielded,
     "spread_element": _spread,
     "for_in_statement": _iterated,
 }

@@ -16,10 +16,13 @@ _PASSES_ON = re.compile(
     r"|getAugmentedNamespace|promisify(?:All)?|callbackify|pify|__spread(?:Values|Props)|_objectSpread"
     r"|__assign|_extends)[$\d]*"
     r"|Object\.(?:freeze|seal|create|assign)|Promise\.(?:resolve|all)|Proxy|Array\.from|Set|structuredClone"
+    # The grammar reads `await (x).y` as a call.
+    r"|await"
 )
 _EXPORTS_ALL = re.compile(r"(?:[\w$]+\.)?(?:__exportStar|__reExport)")
 _DEFINES_GETTERS = re.compile(r"__export\d*|_export|[\w$]+\.d")
 _GETS_DEFAULT = re.compile(r"[\w$]+\.n")
+_RUNS_ASYNC = re.compile(r"__awaiter|__async|asyncToGenerator")
 _LONGEST_HELPER = 700
 LOADERS = frozenset(
     {"import", "globalThis.require", "module.require", "module.createRequire()", "process.getBuiltinModule"}
@@ -46,6 +49,11 @@ def passes_on(name: str) -> bool:
     return bool(_PASSES_ON.fullmatch(name))
 
 
+def copies(name: str) -> bool:
+    """Of the helpers that pass a value on, those that read every member of it."""
+    return bool(re.search("assign|[sS]pread|extends|Clone", name))
+
+
 def exports_all(name: str) -> bool:
     return bool(_EXPORTS_ALL.fullmatch(name))
 
@@ -53,6 +61,13 @@ def exports_all(name: str) -> bool:
 def gets_default(name: str) -> bool:
     """webpack's `require.n(module)`, which returns a function that returns the default export."""
     return bool(_GETS_DEFAULT.fullmatch(name))
+
+
+def awaits_by_yield(source: Source, node: Node) -> bool:
+    """Whether this is inside an async function that was compiled to a generator."""
+    generator = nodes.enclosing(source, node, nodes.FUNCTIONS)
+    call = source.parent(source.parent(generator)) if generator else node
+    return call.type == "call_expression" and bool(_RUNS_ASYNC.search(callee_name(source, call)))
 
 
 def _helper_text(function: Site) -> bytes:

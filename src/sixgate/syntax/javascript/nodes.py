@@ -63,6 +63,14 @@ def has_keyword(node: Node, *keywords: str) -> bool:
     return any(child.type in keywords for child in node.children)
 
 
+def is_changed(source: Source, node: Node) -> bool:
+    """Whether the expression is only assigned to or deleted, and not read."""
+    parent = source.parent(node)
+    if parent.type == "assignment_expression":
+        return field(parent, "left") == node
+    return parent.type == "unary_expression" and field(parent, "operator").type == "delete"
+
+
 def contains(outer: Node, inner: Node) -> bool:
     return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
@@ -150,6 +158,12 @@ def last_name(source: Source, node: Node) -> str:
     """`c` for both `c` and `a.b.c`; empty for anything else."""
     node = field(node, "property") if node.type == "member_expression" else node
     return source.spelling(node) if node.type.endswith("identifier") else ""
+
+
+def function_name(source: Source, function: Node) -> str:
+    """Its own name, or the one that it is assigned to."""
+    named = function.child_by_field_name("name") or field(source.parent(function), "left", "key", "name")
+    return last_name(source, named)
 
 
 def key_of(member: Node) -> Node:

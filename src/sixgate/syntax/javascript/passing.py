@@ -75,49 +75,75 @@ def _enter(carrier: Carrier, call: Call, callee: Site, position: int, cargo: Car
 
 
 def passed(carrier: Carrier, argument: Site, listed: Node, cargo: Cargo) -> None:
-    source, evaluator = argument.source, carrier.evaluator
+    source = argument.source
     call = Call(argument.at(source.parent(listed)), nodes.parts(listed))
     position = call.arguments.index(argument.node)
     callee = argument.at(nodes.callee(call.site.node))
-    name, method = interop.callee_name(source, call.site.node), nodes.last_name(source, callee.node)
-    first, second = call.site.at(call.arguments[0]), call.argument(1)
-    is_method = callee.node.type == "member_expression"
+    name = interop.callee_name(source, call.site.node)
+    if not (
+        _to_reflection(carrier, call, name, position, cargo)
+        or _to_method(carrier, call, callee, position, cargo)
+        or _to_helper(carrier, call, name, position, cargo)
+    ):
+        _enter(carrier, call, callee, position, cargo)
+
+
+def _to_reflection(carrier: Carrier, call: Call, name: str, position: int, cargo: Cargo) -> bool:
+    second = call.argument(1)
     if name in _ASKS_FOR_KEY and position == 0 and second:
-        for key in evaluator.names(second):
+        for key in carrier.evaluator.names(second):
             if (inner := carrier.member(cargo, key, call.site)) and name == "Reflect.get":
                 carrier.send(call.site, inner)
-    elif name in _INSPECTORS or (is_method and method in ("bind", "call", "apply") and position == 0):
-        return
     elif name in ("Reflect.apply", "Reflect.construct") and position == 0:
-        called(carrier, Call(call.site, _spread_out(call.arguments[1 + (method == "apply") :])), cargo)
+        called(carrier, Call(call.site, _spread_out(call.arguments[1 + (name == "Reflect.apply") :])), cargo)
     elif name == "Object.defineProperty" and position == 2 and second:
         value = cargo.wraps[2:] if cargo.wraps[:2] == ("get", RESULT) else cargo.wraps[1:]
-        for key in evaluator.names(second):
-            storing.store(carrier, first, cargo._replace(wraps=(key, *value)))
-    elif interop.exports_all(name) and second:
-        storing.store(carrier, first if position else second, cargo)
-    elif interop.passes_on(name):
-        carrier.send(call.site, cargo)
-        if name.endswith(("assign", "Values", "Spread")) and not cargo.wraps:
-            carrier.escape(call.site, cargo)
-        elif name == "Object.assign" and position:
-            storing.store(carrier, first, cargo)
-    elif interop.gets_default(name) and not second:
-        carrier.send(call.site, cargo.wrapped(RESULT, argument))
-    elif is_method and method == "then" and cargo.is_result:
+        for key in carrier.evaluator.names(second):
+            storing.store(carrier, call.site.at(call.arguments[0]), cargo._replace(wraps=(key, *value)))
+    else:
+        return name in _INSPECTORS
+    return True
+
+
+def _to_method(carrier: Carrier, call: Call, callee: Site, position: int, cargo: Cargo) -> bool:
+    """The methods of functions, promises and arrays."""
+    if callee.node.type != "member_expression":
+        return False
+    method, subject = nodes.last_name(callee.source, callee.node), field(callee.node, "object")
+    if method == "then" and cargo.is_result:
         carrier.send(call.site, carrier.unwrapped(cargo))
-    elif is_method and method == "call":
-        _enter(carrier, call, callee.at(field(callee.node, "object")), position - 1, cargo)
-    elif (
-        position == 1
-        and cargo.wraps[1:2] == (RESULT,)
-        and interop.defines_getters(name, evaluator.functions(callee))
-    ):
-        storing.store(carrier, first, cargo._replace(wraps=cargo.wraps[:1] + cargo.wraps[2:]))
-    elif any(map(interop.is_import_helper, evaluator.functions(callee))):
+    elif method == "call" and position:
+        _enter(carrier, call, callee.at(subject), position - 1, cargo)
+    elif method in variables.ITERATORS and not position and not cargo.wraps:
+        for path in carrier.watcher.call(cargo.path, Call(call.site, [subject])):
+            carrier.send(call.site, Cargo(path).wrapped(ANY, call.site))
+    else:
+        return method in ("bind", "call", "apply") and not position
+    return True
+
+
+def _to_helper(carrier: Carrier, call: Call, name: str, position: int, cargo: Cargo) -> bool:
+    """The helpers of compilers and bundlers, and the built-ins that do the same."""
+    first, second = call.site.at(call.arguments[0]), call.argument(1)
+    if interop.passes_on(name):
+        (carrier.copy if interop.copies(name) else carrier.send)(call.site, cargo)
+        if name == "Object.assign" and position and cargo.wraps:
+            storing.store(carrier, first, cargo)
+        return True
+    functions = carrier.evaluator.functions(call.site.at(nodes.callee(call.site.node)))
+    if interop.exports_all(name) and second:
+        storing.store(carrier, first if position else second, cargo)
+    elif interop.gets_default(name) and not second:
+        carrier.send(call.site, cargo.wrapped(RESULT, first))
+    elif second and second.node.type == "object" and interop.defines_getters(name, functions):
+        if position == 1 and cargo.wraps[1:2] == (RESULT,):
+            storing.store(carrier, first, cargo._replace(wraps=cargo.wraps[:1] + cargo.wraps[2:]))
+        return position == 0 or cargo.wraps[1:2] == (RESULT,)
+    elif any(map(interop.is_import_helper, functions)):
         carrier.send(call.site, cargo)
     else:
-        _enter(carrier, call, callee, position, cargo)
+        return False
+    return True
 
 
 def returned(carrier: Carrier, site: Site, function: Node | None, cargo: Cargo) -> None:

@@ -10,8 +10,8 @@ from sixgate.syntax.javascript.folding import PACKAGE
 from sixgate.syntax.javascript.source import Source
 
 ENDINGS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-# A tree takes 20 to 60 times the memory of its text.
-_KEPT_BYTES = 1_500_000
+# A node takes about 100 bytes.
+_KEPT_NODES = 400_000
 _RELATIVE = rb"""%b((?:\.\.?|[@~](?=/)|\#\w+)(?:/[^'"`\n]{0,300})?)%b"""
 # One pattern for each quote, since a pattern that starts with one literal is searched far faster.
 _SPECIFIERS = [re.compile(_RELATIVE % (quote, quote)) for quote in (b"'", b'"', b"`")]
@@ -23,27 +23,49 @@ def is_test(name: str) -> bool:
 
 
 class Project:
-    """`read` gives a file's UTF-8 text. `aliases` maps specifiers such as `#io` or `#lib/*` to files."""
+    """`read` gives a file's UTF-8 text. `aliases` maps specifiers such as `#io` or `#lib/*` to files.
+
+    `files` are code, with their sizes; `inert` are the JSON and declaration files, which can be imported but never run.
+    """
 
     def __init__(
-        self, files: Iterable[str], read: Callable[[str], bytes], aliases: Mapping[str, str] | None = None
+        self,
+        files: Mapping[str, int],
+        inert: Iterable[str],
+        read: Callable[[str], bytes],
+        aliases: Mapping[str, str],
     ) -> None:
-        self.files = dict.fromkeys(files)
-        self._read = read
-        self._aliases = {"@/*": "src/*", "~/*": "src/*", **(aliases or {})}
+        self.files = files
+        self.read = read
+        self._inert = frozenset(inert)
+        self._aliases = {"@/*": "src/*", "~/*": "src/*", **aliases}
         self._sources: dict[str, Source] = {}
         self._importers: dict[str, list[tuple[str, int]]] | None = None
 
     def source(self, name: str) -> Source:
-        source = self._sources.pop(name, None) or Source(name, self._read(name))
+        source = self._sources.pop(name, None)
+        if source is None:
+            source = Source(name, (b"module.exports=" if name in self._inert else b"") + self.read(name))
         self._sources[name] = source
         return source
 
-    def forget(self) -> None:
-        """Drop the trees that were used longest ago. Call it only when no node is held."""
-        excess = sum(len(source.text) + 2000 for source in self._sources.values()) - _KEPT_BYTES
-        while excess > 0:
-            excess -= len(self._sources.pop(next(iter(self._sources))).text) + 2000
+    def make_room(self, name: str) -> None:
+        """Drop the trees that were used longest ago, to fit this file in. Call it when no node is held."""
+        weights = {other: source.root.descendant_count + 500 for other, source in self._sources.items()}
+        excess = sum(weights.values()) - _KEPT_NODES + (0 if name in weights else self.files[name] // 2)
+        for other in weights:
+            if excess > 0 and other != name:
+                excess -= weights[other]
+                del self._sources[other]
+
+    def is_inert(self, path: str) -> bool:
+        stems = (path, path.removesuffix(".js"), f"{path}/index")
+        return any(stem + ending in self._inert for stem in stems for ending in ("", ".json", ".d.ts"))
+
+    def json(self, importer: str, specifier: str) -> Source | None:
+        """An imported JSON file, as a module that exports it."""
+        name = f"{(self.locate(importer, specifier) or '').removesuffix('.json')}.json"
+        return self.source(name) if name in self._inert else None
 
     def locate(self, importer: str, specifier: str) -> str | None:
         """The path in the package that a specifier spells; None if it names another package."""
@@ -65,16 +87,18 @@ class Project:
         stems = (stem, "index" if path == "." else f"{path}/index")
         return next((s + end for s in stems for end in ENDINGS if s + end in self.files), None)
 
-    def importers(self, name: str) -> Iterator[tuple[Source, Node]]:
+    def importers(self, name: str, *, with_tests: bool) -> Iterator[tuple[Source, Node]]:
         """The string literals, in any file, that spell a path to this one."""
         if self._importers is None:
             self._importers = {}
             for importer in self.files:
-                text = self._read(importer)
+                text = self.read(importer)
                 for found in (found for pattern in _SPECIFIERS for found in pattern.finditer(text)):
                     if target := self.resolve(importer, found[1].decode(errors="replace")):
                         self._importers.setdefault(target, []).append((importer, found.start()))
         for importer, position in self._importers.get(name, ()):
+            if not with_tests and is_test(importer):
+                continue
             source = self.source(importer)
             quote = source.root.descendant_for_byte_range(position, position + 1)
             if quote and (literal := source.parent(quote)).type in ("string", "template_string"):

@@ -151,7 +151,20 @@ def this_owner(source: Source, node: Node) -> tuple[Node, bool] | None:
     if holder.type == "class_body":
         return source.parent(holder), not nodes.has_keyword(member, "static", "static get")
     holder = source.parent(holder) if holder.type == "pair" else holder
+    if constructor := _constructor_of(source, field(holder, "left")):
+        return constructor, True
     return (holder, False) if holder.type == "object" else (member, True)
+
+
+def _constructor_of(source: Source, target: Node) -> Node | None:
+    """The function `A`, if the target of an assignment is `A.prototype.name`."""
+    prototype = field(target, "object")
+    if target.type != "member_expression" or nodes.last_name(source, prototype) != "prototype":
+        return None
+    name = nodes.last_name(source, field(prototype, "object"))
+    scope = scope_of(source, target, name)
+    declaration = source.parent(declared(source, scope)[name][0]) if scope else target
+    return declaration if declaration.type in nodes.FUNCTION_DECLARATIONS else None
 
 
 def own_accesses(source: Source, owner: Node, name: str) -> list[Node]:
@@ -159,7 +172,9 @@ def own_accesses(source: Source, owner: Node, name: str) -> list[Node]:
     key = (owner.id, f"this.{name}")
     if key not in source.references:
         found = source.references[key] = []
-        for token in source.tokens(name, owner):
+        # A constructor function's methods stand beside it.
+        is_function = owner.type in nodes.FUNCTION_DECLARATIONS
+        for token in source.tokens(name, source.parent(owner) if is_function else owner):
             parent = source.parent(token)
             if parent.type == "member_expression":
                 subject = field(parent, "object")
@@ -167,6 +182,8 @@ def own_accesses(source: Source, owner: Node, name: str) -> list[Node]:
                 subject = field(pattern, "value")
             else:
                 continue
-            if nodes.bare(subject).type in ("this", "super"):
+            inner = nodes.bare(subject)
+            is_this = inner.type in ("this", "super")
+            if is_this and (not is_function or this_owner(source, inner) == (owner, True)):
                 found.append(subject)
     return source.references[key]

@@ -122,7 +122,7 @@ def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
         carrier.send(holder.at(call), exports)
     if loader:
         carrier.send(holder.at(loader), exports.wrapped(RESULT, holder))
-    return False
+    return bool(loads) and through_module
 
 
 def store_on_this(carrier: Carrier, inside: Site, cargo: Cargo) -> None:
@@ -141,8 +141,9 @@ def export(carrier: Carrier, site: Site, cargo: Cargo) -> None:
     """The file's exports have this value. If no file imports them, they are the outside world's."""
     if not carrier.is_new(site.source, cargo):
         return
+    carrier.mark_read(cargo)
     by_name = site.source.parent(site.node).type not in nodes.ACCESSES | {"arguments"}
-    importers = carrier.evaluator.project.importers(site.source.name)
+    importers = carrier.evaluator.project.importers(site.source.name, with_tests=carrier.into_tests)
     taken = [
         imported(carrier, Site(source, literal), cargo, by_name=by_name) for source, literal in importers
     ]

@@ -12,6 +12,7 @@ from sixgate.syntax.javascript.values import (
     GLOBAL,
     UNKNOWN,
     Call,
+    Exports,
     Items,
     Outside,
     Resolver,
@@ -118,6 +119,9 @@ def _passed(resolver: Resolver, parameter: Site, function: Node) -> Iterator[Val
     calls: list[Call | None] = [frame.call] if frame else resolver.callers(Site(parameter.source, function))
     if not calls or None in calls:
         yield Outside("", Site(parameter.source, parameter.node))
+        if position == 1 and nodes.function_name(parameter.source, function) == "apply":
+            # DSH fills a plugin's second parameter from the defaults of its `Config`.
+            yield from resolver.member((Exports(parameter.source),), "Config")
     for call in filter(None, calls):
         if field(parameter.node, "pattern").type == "rest_pattern":
             yield Items(tuple(resolver.operands(Call(call.site, call.arguments[position:]))))
