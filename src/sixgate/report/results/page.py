@@ -10,7 +10,6 @@ from typing import TextIO
 
 import jinja2
 import msgspec
-from markupsafe import Markup
 
 from sixgate import __version__
 from sixgate.gates.record import GATE_NAMES, Report, Verdict
@@ -60,8 +59,8 @@ class Page(Rendering):
                 meanings=MEANINGS,
                 sixgate=__version__,
                 chunks=self._chunks.lines(),
-                style=Markup(style),
-                script=Markup(script),
+                style=style,
+                script=script,
                 style_hash=_hash(style),
                 script_hash=_hash(script),
             )

@@ -21,10 +21,10 @@ Cell = tuple[Verdict, str]
 
 _MOST_REASONS = 8
 MEANINGS = {
-    "VERSION_GATE": "its DSH range excludes this host, or is capped",
+    "VERSION_GATE": "its DSH range is wrong or capped",
     "NPM_404": "it or a dependency is not in the registry",
     "ENV_MISMATCH": "it does not install or load here",
-    "SILENT_FAIL": "it installs, but does not mount",
+    "SILENT_FAIL": "its manifest or patch does not mount",
     "SLOT_CONFLICT": "a row id or tool name is taken",
     "ESM_DEFECT": "it does not load, or harms the host",
     "T5_ERROR": "a tool failed",
