@@ -15,12 +15,11 @@ def record_command(ledger: Ledger, place: Place, words: list[str]) -> "Effects":
     # Loaded late: many plugins run no command, and the reader's tables take a while to build.
     from sixgate.syntax import shell
 
-    context = shell.start(".", "~")
     if len(words) == 1:
-        context.run("bash", words[0].replace(HOLE, "$(:unknown)"))
+        effects = shell.effects_of(words[0].replace(HOLE, "$(:unknown)"))
     else:
-        context.run("argv", *words)
-    effects = shell.follow(context)
+        context = shell.start(".", "~")
+        effects = shell.follow(context, lambda: context.run("argv", *words))
     for path in effects.reads + effects.mentions + effects.writes:
         if targets.is_credential(path):
             ledger.credential(place, path)

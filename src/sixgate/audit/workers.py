@@ -45,7 +45,7 @@ def _shares(sizes: dict[str, int], count: int) -> list[list[str]]:
         lightest = loads.index(min(loads))
         shares[lightest].append(name)
         loads[lightest] += sizes[name]
-    # Neighbours import each other, so they go together. The largest goes last: nobody waits for it to be freed.
+    # Neighbours import each other, so they go together. The largest goes last, to be freed at exit.
     return [sorted(share[1:]) + share[:1] for share in shares]
 
 

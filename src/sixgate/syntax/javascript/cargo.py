@@ -1,7 +1,7 @@
 """A value on its way through the code, and the work list that carries it."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from tree_sitter import Node
@@ -53,8 +53,11 @@ class Cargo(NamedTuple):
 class Carrier:
     """Each expression is visited once for each cargo, the least wrapped first."""
 
-    def __init__(self, evaluator: Evaluator, watcher: Watcher, *, into_tests: bool = True) -> None:
-        self.into_tests = into_tests
+    def __init__(
+        self, evaluator: Evaluator, watcher: Watcher, enters: Callable[[str], bool] = lambda _file: True
+    ) -> None:
+        self.enters = enters
+        """Whether to follow an export into a file that imports it."""
         self.evaluator = evaluator
         self.watcher = watcher
         self.stored: dict[tuple[str, Site], bool] = {}

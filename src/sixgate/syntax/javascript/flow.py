@@ -12,6 +12,7 @@ from sixgate.syntax.javascript.project import Project, is_test
 from sixgate.syntax.javascript.values import ANY, Call, Site
 
 _STEPS_FOR_CALLERS = 400
+_LARGEST_CALLER = 400_000
 
 
 def follow(carrier: Carrier, may_go_on: Callable[[], bool]) -> None:
@@ -58,12 +59,16 @@ class Tracer(Evaluator):
         if function.node not in self._callers:
             calls = _Calls()
             self._callers[function.node] = calls.found
-            # What a test passes says nothing of what the host will.
-            carrier = Carrier(self, calls, into_tests=is_test(function.source.name))
+            carrier = Carrier(self, calls, lambda importer: self._may_hold_callers(importer, function))
             carrier.send(function, Cargo("function"))
             steps = iter(range(_STEPS_FOR_CALLERS))
             follow(carrier, lambda: next(steps, None) is not None and self.spend())
         return self._callers[function.node]
+
+    def _may_hold_callers(self, importer: str, function: Site) -> bool:
+        """What a test passes says nothing of what the host will, and a large bundle is slow to open."""
+        is_relevant = is_test(function.source.name) or not is_test(importer)
+        return is_relevant and self.project.files[importer] <= _LARGEST_CALLER
 
 
 def _step(carrier: Carrier, site: Site, cargo: Cargo) -> None:

@@ -25,7 +25,7 @@ def is_test(name: str) -> bool:
 class Project:
     """`read` gives a file's UTF-8 text. `aliases` maps specifiers such as `#io` or `#lib/*` to files.
 
-    `files` are code, with their sizes; `inert` are the JSON and declaration files, which can be imported but never run.
+    `files` are code, with their sizes. `inert` are the JSON and declaration files, which never run.
     """
 
     def __init__(
@@ -87,7 +87,7 @@ class Project:
         stems = (stem, "index" if path == "." else f"{path}/index")
         return next((s + end for s in stems for end in ENDINGS if s + end in self.files), None)
 
-    def importers(self, name: str, *, with_tests: bool) -> Iterator[tuple[Source, Node]]:
+    def importers(self, name: str, wanted: Callable[[str], bool]) -> Iterator[tuple[Source, Node]]:
         """The string literals, in any file, that spell a path to this one."""
         if self._importers is None:
             self._importers = {}
@@ -97,7 +97,7 @@ class Project:
                     if target := self.resolve(importer, found[1].decode(errors="replace")):
                         self._importers.setdefault(target, []).append((importer, found.start()))
         for importer, position in self._importers.get(name, ()):
-            if not with_tests and is_test(importer):
+            if not wanted(importer):
                 continue
             source = self.source(importer)
             quote = source.root.descendant_for_byte_range(position, position + 1)

@@ -143,7 +143,7 @@ def export(carrier: Carrier, site: Site, cargo: Cargo) -> None:
         return
     carrier.mark_read(cargo)
     by_name = site.source.parent(site.node).type not in nodes.ACCESSES | {"arguments"}
-    importers = carrier.evaluator.project.importers(site.source.name, with_tests=carrier.into_tests)
+    importers = carrier.evaluator.project.importers(site.source.name, carrier.enters)
     taken = [
         imported(carrier, Site(source, literal), cargo, by_name=by_name) for source, literal in importers
     ]
