@@ -8,11 +8,10 @@ from sixgate.advisor.history import History
 from sixgate.advisor.host import Manner
 from sixgate.advisor.quarantine import reason_to_withhold
 from sixgate.advisor.redaction import Redactor
+from sixgate.advisor.reply import NOTE_CHARS
 from sixgate.advisor.settings import Settings
 from sixgate.advisor.severity import Severity, rank
 from sixgate.text import one_line
-
-NOTE_CHARS = 768
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from sixgate.policy.secrets import REDACTED, is_secret_name, redact
 from sixgate.text import inert
 
 WITHHELD = "[REDACTED: the content of a credential file]"
+GAP = " […] "
 _SHORTEST_SECRET = 8
 _MOST_REMEMBERED = 512
 # Dropped on both sides of the host's cut, where half a secret would pass for ordinary text.
@@ -16,6 +17,7 @@ _MARGIN = 512
 
 _WORD = re.compile(rf"(?:(?![\"'`=:,;@<>()\\])[!-~]){{{_SHORTEST_SECRET},}}")
 _VALUE = re.compile(rf"(?m)(?:^|(?<=[=:\s\"'])){_WORD.pattern}(?=[\"',=]{{0,3}}[ \t]*$)")
+_LONG_ASSIGNED = re.compile(rf"=[\"']?(?=[!-~]{{12}})({_WORD.pattern})")
 _PATH = re.compile(r"(?:[^\s\"'`=:,;|&<>(){}@\\]|\\(?![nt\"]))+")
 _PATH_ARGUMENT = re.compile(r'"\w{0,20}[pP]ath"\s*:\s*"([^"]{1,1000})"')
 # A search's hits: `PATH:text` from grep, or PATH above lines of `Line N: text` from DSH's tool.
@@ -62,12 +64,13 @@ class Redactor:
         if not text.omitted:
             return self.clean(text.head)
         head, tail = self.clean(text.head)[:-_MARGIN], self.clean(text.tail)[_MARGIN:]
-        return f"{head}\n[…]\n{tail}"
+        return head + GAP + tail
 
     def withhold(self, content: str) -> str:
         """For the content of a credential file."""
         content = inert(content)
         self._remember(filter(_has_digit_and_letter, _VALUE.findall(content)))
+        self._remember(_LONG_ASSIGNED.findall(content))
         self._remember(_lost_words(content, redact(content)))
         return WITHHELD
 

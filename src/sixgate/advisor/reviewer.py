@@ -117,7 +117,7 @@ class Reviewer:
             call, answer = await self._ask(question, update.moment)
             # A model that says nothing has answered, and would say nothing again.
             if not (failure := answer.failure) or failure.code == "EMPTY_RESPONSE":
-                self._read(call, answer.text)
+                self._read(call, answer.text, question)
                 return
             state = self._note_failure(call, failure)
             if state == "rate_limited":
@@ -143,9 +143,9 @@ class Reviewer:
         tokens = answer.tokens or (0 if answer.failure else sent + _estimate(answer.text))
         return Call(self.member, model, moment, tokens), answer
 
-    def _read(self, call: Call, text: str) -> None:
+    def _read(self, call: Call, text: str, question: Question) -> None:
         self.trouble = None
-        if reply := read_reply(text):
+        if reply := read_reply(text, question.text):
             self._unreadable = 0
             self._desk.take(call, reply)
             return

@@ -4,12 +4,13 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 
 import msgspec
 
 from sixgate.advisor.host import Called, Returned, Said, Text
-from sixgate.advisor.redaction import Redactor, credential_file_of, mentions_credentials
+from sixgate.advisor.redaction import GAP, Redactor, credential_file_of, mentions_credentials
+from sixgate.policy.secrets import is_secret_name
 
 MESSAGE_BYTES = 4_000
 UPDATE_BYTES = 48_000
@@ -28,22 +29,16 @@ _SPEAKERS = {
 }
 # These return what an earlier call started.
 _LATE_OUTPUT = re.compile(r"job_output|terminal_")
-_OUR_TAG = re.compile(r"<(?=/?(?:message|requests?|guidance|update)\b)", re.IGNORECASE)
 
 
-def shorten(text: str, limit: int) -> str:
-    """At most `limit` bytes. The end stays too, since errors and conclusions come last."""
-    data = text.encode()
-    if len(data) <= limit:
-        return text
-    gap = "\n[…]\n".encode()
-    tail = limit // 3
-    return (data[: limit - tail - len(gap)] + gap + data[-tail:]).decode(errors="ignore")
-
-
-def tagged(tag: str, text: str, attributes: str = "") -> str:
-    """Quoted so that the text cannot close its tag and pose as someone else."""
-    return f"<{tag}{attributes}>\n{_OUR_TAG.sub('&lt;', text)}\n</{tag}>"
+def quoted(text: str, limit: int) -> str:
+    """At most `limit` bytes, with every line marked so that the text cannot pose as someone else."""
+    data = ("> " + text.strip().replace("\n", "\n> ")).encode()
+    if len(data) > limit:
+        # The end stays too, since errors and conclusions come last.
+        gap, tail = GAP.encode(), limit // 3
+        data = data[: limit - tail - len(gap)] + gap + data[-tail:]
+    return data.decode(errors="ignore")
 
 
 def _readable(arguments: Text) -> Text:
@@ -52,19 +47,13 @@ def _readable(arguments: Text) -> Text:
         fields = msgspec.json.decode(arguments.head, type=dict[str, object])
     except (msgspec.DecodeError, RecursionError):
         return arguments
-    lines = (
-        f"{key}:\n{value}" if isinstance(value, str) and not _is_word(value) else f"{key}: {_json(value)}"
-        for key, value in fields.items()
-    )
-    return Text("\n".join(lines))
+    return Text("\n".join(starmap(_argument, fields.items())))
 
 
-def _is_word(value: str) -> bool:
-    return not re.search(r"[\s\"]", value)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+def _argument(name: str, value: object) -> str:
+    if isinstance(value, str) and re.search(r'[\s"]', value) and not is_secret_name(name):
+        return f"{name}:\n{value}"
+    return f"{name}: {msgspec.json.encode(value).decode()}"
 
 
 @dataclass(frozen=True)
@@ -107,7 +96,7 @@ class Transcript:
                 self._add_result(event)
 
     def append(self, speaker: str, text: str) -> None:
-        message = tagged("message", shorten(text, MESSAGE_BYTES), f' from="{speaker}"').encode()
+        message = f"{speaker}:\n{quoted(text, MESSAGE_BYTES)}".encode()
         self._messages.append(message)
         self._bytes += len(message)
         self.length += 1
@@ -116,33 +105,32 @@ class Transcript:
             self._bytes -= len(self._messages.popleft())
 
     def requests(self) -> str:
-        requests = filter(None, [self._first_request, *self._requests])
-        return "\n".join(tagged("request", request) for request in requests)
+        return "\n\n".join(filter(None, [self._first_request, *self._requests]))
 
     def between(self, start: int, end: int, most_messages: int, most_bytes: int) -> str:
         """The newest messages in that range that fit."""
         newest_first = islice(reversed(self._messages), self.length - end, self.length - start)
         shown: list[str] = []
         for message in islice(newest_first, most_messages or None):
-            most_bytes -= len(message) + 1
+            most_bytes -= len(message) + 2
             if shown and most_bytes < 0:
                 break
             shown.append(message.decode())
         if left_out := end - start - len(shown):
             shown.append(f"[{left_out} earlier messages left out]")
-        return "\n".join(reversed(shown))
+        return "\n\n".join(reversed(shown))
 
     def _add_request(self, text: str) -> None:
         if not self._first_request:
-            self._first_request = shorten(text, _FIRST_REQUEST_BYTES)
-        elif (request := shorten(text, _REQUEST_BYTES)) not in self._requests:
+            self._first_request = quoted(text, _FIRST_REQUEST_BYTES)
+        elif (request := quoted(text, _REQUEST_BYTES)) not in self._requests:
             self._requests.append(request)
 
     def _add_call(self, call: Called) -> None:
         name = re.sub(r"[^\w.-]", "_", call.name[:80])
         written = f"{call.text.head} {call.text.tail}"
         readable = _readable(call.text)
-        reads = mentions_credentials(written)
+        reads = mentions_credentials(f"{written} {readable.head}")
         self._job_reads_credentials |= reads and ("run_in_background" in written or "terminal" in name)
         reads |= self._job_reads_credentials and bool(_LATE_OUTPUT.match(name))
         self._calls[call.call_id] = _Call(name, reads)

@@ -12,7 +12,8 @@ from typing import Annotated
 import msgspec
 
 from sixgate.advisor.quarantine import reason_to_withhold
-from sixgate.advisor.transcript import shorten
+from sixgate.advisor.redaction import GAP
+from sixgate.advisor.transcript import quoted
 from sixgate.policy.credentials import is_credential_path
 from sixgate.policy.secrets import redact
 from sixgate.syntax import yaml
@@ -119,8 +120,8 @@ def read_watchdog(home: Path, cwd: Path) -> Watchdog:
     if len(members) > MAX_REVIEWERS:
         found.problems.append(f"only the first {MAX_REVIEWERS} of {len(members)} advisors review")
     whole = "\n\n".join(filter(None, guidance))
-    found.guidance = shorten(whole, GUIDANCE_BYTES)
-    if found.guidance != whole:
+    found.guidance = whole and quoted(whole, GUIDANCE_BYTES)
+    if GAP in found.guidance and GAP not in whole:
         found.problems.append(f"the guidance is cut to {GUIDANCE_BYTES:,} bytes")
     return found
 

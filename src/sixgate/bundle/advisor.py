@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ from sixgate.advisor.commands import Surroundings, run_command
 from sixgate.advisor.host import Answer, Event, Failure, Manner, Question, Text
 from sixgate.advisor.reply import MAX_REPLY_CHARS
 from sixgate.advisor.sessions import Sessions, Whereabouts
+from sixgate.bundle.home import dsh_home
 from sixgate.bundle.lane import Handler, Host, HostError
 
 
@@ -48,17 +48,15 @@ class _Dsh:
 
 
 class _Methods:
-    _sessions: Sessions
-
     def __init__(self, host: Host) -> None:
         self._dsh = _Dsh(host)
+        self._sessions = Sessions(self._dsh, dsh_home(), os.environ)
 
-    def start(self, params: Any) -> None:
-        """The first message to each child, and from each new mounting of the row."""
-        if hasattr(self, "_sessions"):
-            self._sessions.configure({})
-        self._sessions = Sessions(self._dsh, Path(params["home"]), os.environ)
-        self.configure(params["config"])
+    def start(self, config: Any) -> None:
+        """The row's first message. The sentinel may have kept this process alive since an earlier row."""
+        self.configure({})
+        self._sessions = Sessions(self._dsh, dsh_home(), os.environ)
+        self.configure(config)
 
     def configure(self, config: Any) -> None:
         self._sessions.configure(config)

@@ -62,14 +62,16 @@ _PRIVATE_KEY = (
     rf".*?(?:{_KEY_MARK.format('END')}|\Z)"
 )
 
+# Indentation, and what lists, diffs and numbered listings put before a line.
+_LINE_LEAD = " \t-<>+:0123456789"
 _NAME = (
     r"(?<![\w.-])(?P<name>[\w.-]{2,200}+)(?:"
     r"(?:\\?[\"'`])?\]?[ \t]{0,40}+(?:: ?(?:str|string|String) ?(?==))?(?P<sign>=>|:=|\?=|=(?!=)|:(?!:))"
-    r"|\"?,?\s{1,40}+\"?value\"?:"  # a list of names and values, as in Kubernetes
+    r"|\"?,?\s[\s0-9:]{0,40}+\"?value\"?:"  # a list of names and values, as in Kubernetes
     r"|(?P<space> )(?![-=:]))[ \t]{0,40}+"
 )
 _QUOTED = r"""[bru]?(\\?(?:\"\"\"|'''|["'`]))((?:(?!\1)(?:\\.|[^\n]))*+)"""
-_BLOCK = r"[|>][-+]?\r?\n([ \t]+)([^\n]*(?:\n\1[^\n]*)*)"
+_BLOCK = r"[|>][-+]?\r?\n(?:[0-9]+:)?([ \t]+)([^\n]*(?:\n(?:[0-9]+:)?\1[^\n]*)*)"
 _BARE = r"(?:(?:Bearer|Basic|Token|token) )?(?:[^\s\"'`]|[\"'`](?=\w))+"
 _REFERENCE = r"\$[{(]|\$[A-Z_][A-Z_0-9]*\Z|\{\{|%\w+%\Z|<[\w -]+>\Z|\[REDACTED\]\Z|(?:Bearer|Basic) [$\[{]"
 _CODE = (
@@ -117,7 +119,7 @@ def _value_span(name: re.Match[str]) -> tuple[int, int] | None:
     if not bare or _compiled(_REFERENCE).match(bare[0]) or (not is_shell and _compiled(_CODE).match(bare[0])):
         return None
     before = text[max(0, name.start() - 40) : name.start()].rpartition("\n")[2]
-    fills_line = (name["sign"] == ":" or text[start - 1] == " ") and not before.strip(" \t-<>+")
+    fills_line = (name["sign"] == ":" or text[start - 1] == " ") and not before.strip(_LINE_LEAD)
     whole = _compiled(r"[^\r\n]+" if fills_line and not name["space"] else _BARE).match(text, start)
     return (whole or bare).span()
 

@@ -34,8 +34,13 @@ export const translate = event =>
 /** What came before `event`: the first and the latest requests of earlier turns, and this turn's events. */
 export function before(session, event) {
   const log = session.snapshotEvents(0, event.seq)
-  const start = Math.max(0, log.findLastIndex(({ type }) => type === 'turn/start'))
-  const requests = log.slice(0, start).filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user')
+  const start = Math.max(
+    0,
+    log.findLastIndex(({ type }) => type === 'turn/start'),
+  )
+  const requests = log
+    .slice(0, start)
+    .filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user')
   requests.splice(1, requests.length - EARLIER_REQUESTS)
   const isOver = log.findLastIndex(({ type }) => type === 'turn/end') > start
   return { earlier: requests.map(({ data }) => textOf(data)), events: isOver ? [] : log.slice(start).filter(isRelayed) }

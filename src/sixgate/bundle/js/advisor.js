@@ -37,7 +37,7 @@ export function apply(ctx, config) {
   })
 
   function python() {
-    isStarted ||= bridge.notify('advisor.start', { home: ctx.get('dshHomePath')(), config: config.get() })
+    isStarted ||= bridge.notify('advisor.start', config.get())
     return bridge
   }
 
@@ -63,7 +63,11 @@ export function apply(ctx, config) {
     const outbox = outboxes.get(session.id)
     while (outbox?.events.length) {
       const events = outbox.events.splice(0, EVENTS_PER_MESSAGE).map(translate)
-      const isSent = python().notify('advisor.events', { session: whereabouts(session), events, earlier: outbox.earlier })
+      const isSent = python().notify('advisor.events', {
+        session: whereabouts(session),
+        events,
+        earlier: outbox.earlier,
+      })
       outbox.earlier = undefined
       if (!isSent) return outboxes.delete(session.id)
     }
@@ -109,15 +113,17 @@ export function apply(ctx, config) {
   ctx.on('loader/volatile-update', () => {
     if (isStarted) bridge.notify('advisor.configure', config.get())
   })
-  // The sentinel may keep Python alive after this row is gone.
-  ctx.effect(() => () => isStarted && known.size && bridge.notify('advisor.configure', {}))
 
   async function command({ agent: { session }, rawInput }) {
     const settingsFile = ctx.get('settings')?.documentPath ?? "the profile's cordis.patch.yml"
     const surroundings = { settingsFile, problems: lastLoss ? [lastLoss] : [] }
     try {
       flush(session)
-      const done = await python().call('advisor.command', { session: whereabouts(session), typed: rawInput, surroundings })
+      const done = await python().call('advisor.command', {
+        session: whereabouts(session),
+        typed: rawInput,
+        surroundings,
+      })
       if (done.switch !== null) switches.set(session.id, done.switch)
       return { kind: 'success', text: done.text }
     } catch (error) {
