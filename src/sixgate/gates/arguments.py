@@ -17,7 +17,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from rstr.xeger import Xeger
 
-from sixgate.gates.samples import BY_FORMAT, READ_ONLY_CHOICE, plausible_text
+from sixgate.gates.samples import BY_FORMAT, plausible_text
 
 MAX_DEPTH = 16
 MAX_LENGTH = 10_000
@@ -100,10 +100,7 @@ class _Search:
         if schema.get("default") not in (None, "") and depth:
             yield schema["default"]
         if "enum" in schema:
-            yield from sorted(
-                schema["enum"],
-                key=lambda choice: (not READ_ONLY_CHOICE.fullmatch(str(choice)), choice is None),
-            )
+            yield from sorted(schema["enum"], key=lambda choice: choice is None)
             return
         if (
             depth

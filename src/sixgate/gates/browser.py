@@ -60,9 +60,16 @@ def judge(sight: Sight | None, log: str, packages: Sequence[Package]) -> Check:
         seen = f"The web UI did not finish loading within {VISIT_S} s."
     else:
         seen = f'The web UI shows only "{_FAILED}".' if sight.text.strip() else "The web UI is blank."
-    errors = [error.partition("\n    at ")[0] for error in sight.errors if not _NOISE.search(error)]
+    errors = [_brief(error) for error in sight.errors if not _NOISE.search(error)]
+    if not errors or any(error.endswith(": failed") for error in errors):
+        errors = [*map(_brief, sight.kept), *errors]
     said = list(dict.fromkeys(errors))[:3] or [(sight.text or "").partition(_FAILED)[2]]
     return Check(passed=False, reason=f"{seen} {' | '.join(said)}", fix=_FIX, location=_client_file(packages))
+
+
+def _brief(error: str) -> str:
+    """Without its stack, and without the address that lists every plugin in a bundle."""
+    return re.sub(r"\S*plugins/\?\?\S+ ", "", error.partition("\n    at ")[0]).strip()
 
 
 def _client_file(packages: Sequence[Package]) -> Location | None:

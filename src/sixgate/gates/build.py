@@ -1,6 +1,7 @@
 """`--build`: run a plugin's own build on a copy of its source, offline in the sandbox."""
 
 import json
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ import anyio.to_thread
 from sixgate.gates.causes import problem
 from sixgate.gates.record import Problem
 from sixgate.gates.t1_install import key_line
-from sixgate.host.machine import ENVIRONMENT, Machine
+from sixgate.host.machine import Machine
 from sixgate.plugin.manifest import BUILD_HOOKS, Manifest, ManifestError, read_manifest
 from sixgate.plugin.workspace import DEPENDENCY_FIELDS, Workspace
 from sixgate.sandbox.runner import Outcome
@@ -18,8 +19,10 @@ from sixgate.sandbox.walls import SCRATCH
 
 BUILD_S = 600
 _NOT_COPIED = shutil.ignore_patterns("node_modules", ".git", ".env", ".env.*", ".npmrc", ".venv")
+_UNAVAILABLE = re.compile(
+    r"No matching version found for (@?[^@\s]+)@|^(\S+) is not in the npm registry", re.MULTILINE
+)
 _ENVIRONMENT = {
-    "PATH": f"{SCRATCH}/node_modules/.bin:{ENVIRONMENT['PATH']}",
     "CI": "true",
     # Scripts call `pnpm run`, which would try to install, or to fetch the pnpm that the project pins.
     "pnpm_config_verify_deps_before_run": "false",
@@ -43,23 +46,14 @@ async def build(machine: Machine, scratch: Path, folder: Path, workspace: Worksp
     script = next((name for name in ("build", *BUILD_HOOKS) if manifest.string("scripts", name)), None)
     if not script:
         return folder
-    (scratch / "home").mkdir(parents=True)
-    # Online, pnpm sees only a list of packages. The project's own pnpm settings and hooks could run code.
-    # As optional ones, those that cannot be had (often DSH's own types) do not stop the rest.
-    (scratch / "package.json").write_text(
-        json.dumps({"optionalDependencies": _tools(folder, manifest, workspace)})
-    )
-    (scratch / "pnpm-workspace.yaml").write_text("nodeLinker: hoisted\nautoInstallPeers: false\n")
-    with machine.online(machine.offline(scratch, SCRATCH, {}, {})) as walls:
-        fetched = await machine.sandbox.run(["pnpm", "install", "--ignore-scripts"], walls, seconds=BUILD_S)
-    _require(fetched, "The build's dependencies could not be installed")
-
     root = workspace.root if workspace else folder
     source = Path("source", folder.relative_to(root))
-    with suppress(shutil.Error):
-        await anyio.to_thread.run_sync(
-            lambda: shutil.copytree(root, scratch / "source", symlinks=True, ignore=_NOT_COPIED)
-        )
+    await _install_tools(machine, scratch, _tools(folder, manifest, workspace))
+    await anyio.to_thread.run_sync(_copy_source, root, scratch / "source")
+    # Scripts name files as node_modules/…, also in a workspace's member.
+    modules = scratch / source / "node_modules"
+    if root != folder:
+        modules.symlink_to(f"{SCRATCH}/source/node_modules")
     walls = machine.offline(scratch, f"{SCRATCH}/{source}", _ENVIRONMENT, {})
     _require(
         await machine.sandbox.run(["npm", "run", script], walls, seconds=BUILD_S),
@@ -69,6 +63,37 @@ async def build(machine: Machine, scratch: Path, folder: Path, workspace: Worksp
     if built.resolve() != built or (built / "package.json").is_symlink():
         raise BuildError("The build replaced its own folder or package.json with a link.")
     return built
+
+
+async def _install_tools(machine: Machine, scratch: Path, tools: dict[str, str]) -> None:
+    """Online, pnpm sees only a list of packages: the project's own settings and hooks could run code."""
+    project = scratch / "source"
+    for folder in project, scratch / "home":
+        folder.mkdir(parents=True)
+    (project / "pnpm-workspace.yaml").write_text(
+        "nodeLinker: hoisted\nautoInstallPeers: false\nlockfile: false\n"
+    )
+    while True:
+        (project / "package.json").write_text(json.dumps({"dependencies": tools}))
+        with machine.online(machine.offline(scratch, f"{SCRATCH}/source", {}, {})) as walls:
+            outcome = await machine.sandbox.run(
+                ["pnpm", "install", "--ignore-scripts"], walls, seconds=BUILD_S
+            )
+        # What cannot be had, often types of an older DSH, is left out: the build may not need it.
+        absent = _UNAVAILABLE.search(outcome.log)
+        name = absent and (absent[1] or absent[2])
+        if outcome.ok or name not in tools:
+            break
+        tools = {other: rule for other, rule in tools.items() if other != name}
+    _require(outcome, "The build's dependencies could not be installed")
+    for own in "package.json", "pnpm-workspace.yaml":
+        (project / own).unlink()
+
+
+def _copy_source(root: Path, target: Path) -> None:
+    # Sockets and unreadable files are reported at the end, and no build needs them.
+    with suppress(shutil.Error):
+        shutil.copytree(root, target, symlinks=True, ignore=_NOT_COPIED, dirs_exist_ok=True)
 
 
 def _tools(folder: Path, manifest: Manifest, workspace: Workspace | None) -> dict[str, str]:

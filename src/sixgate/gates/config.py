@@ -1,13 +1,17 @@
 """An author's optional settings for a test, from a YAML file."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from sixgate.errors import UsageError
+from sixgate.policy.secrets import is_secret_name
 from sixgate.syntax import yaml
+
+_SHORTEST_SECRET = 6
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -17,6 +21,22 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Arguments by tool name."""
     skip: list[str] = []
     """Tools not to call."""
+
+    @property
+    def secrets(self) -> list[str]:
+        """Values under secret-looking keys, which no report may hold."""
+        return list(_secrets([self.rows, self.arguments]))
+
+
+def _secrets(value: object, key: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, child in value.items():
+            yield from _secrets(child, name)
+    elif isinstance(value, list):
+        for child in value:
+            yield from _secrets(child, key)
+    elif isinstance(value, str) and len(value) >= _SHORTEST_SECRET and is_secret_name(key):
+        yield value
 
 
 def load_config(path: Path) -> Config:

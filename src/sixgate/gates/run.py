@@ -4,6 +4,9 @@ import platform
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from sixgate import __version__
 from sixgate.errors import TroubleError
@@ -20,6 +23,8 @@ from sixgate.host.scratch import require_space, scratch_folder
 from sixgate.plugin.spec import Folder, Tarball, canonical, parse_spec
 from sixgate.sandbox.runner import StarvedError
 from sixgate.text import one_line
+
+_FIXED_WORDS = {"verdict", "failure_code", "whose", "outcome", "cause", "input"}
 
 
 async def run_test(job: Job, rig: Rig, watcher: Watcher) -> Report | None:
@@ -42,7 +47,7 @@ async def run_test(job: Job, rig: Rig, watcher: Watcher) -> Report | None:
             )
     if sheet.fingerprint and sheet.fingerprint == job.known_fingerprint:
         return None
-    return _report(job, rig, sheet)
+    return _masked(_report(job, rig, sheet), job.options.config.secrets)
 
 
 def refused(job: Job, rig: Rig, error: Exception) -> Report:
@@ -71,6 +76,19 @@ def _unless_disk_is_full(sheet: Sheet, scratch: Path) -> None:
     except TroubleError:
         sheet.stages = {gate: stage for gate, stage in sheet.stages.items() if stage.passed or gate == "T0"}
         raise
+
+
+def _masked(report: Report, secrets: list[str]) -> Report:
+    def mask(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: child if key in _FIXED_WORDS else mask(child) for key, child in value.items()}
+        if isinstance(value, list):
+            return list(map(mask, value))
+        for secret in secrets if isinstance(value, str) else ():
+            value = value.replace(secret, "[REDACTED]")
+        return value
+
+    return msgspec.convert(mask(msgspec.to_builtins(report)), Report) if secrets else report
 
 
 def _report(job: Job, rig: Rig, sheet: Sheet) -> Report:

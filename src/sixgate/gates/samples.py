@@ -76,8 +76,6 @@ _NAMES_A_PATH = re.compile(r"(file)?paths?|files?|filenames?")
 _DESCRIBES_A_PATH = re.compile(
     r"\b(file|absolute|relative|local) path\b|\bpath (to|of)\b|(文件|绝对|目录)路径"
 )
-# Of an `action`'s choices, these tend to need no other argument.
-READ_ONLY_CHOICE = re.compile(r"list|status|info|show|help|stats|all", re.IGNORECASE)
 
 
 def plausible_text(name: str, description: str) -> str:

@@ -47,7 +47,13 @@ async def install(
     flags = ["--ignore-scripts"] if options.allow_scripts else []
     outcome = await profile.add([*flags, *(package.request for package in packages)])
     if not outcome.ok:
-        return explain(outcome, packages), outcome.log
+        found = explain(outcome, packages)
+        if found.cause == "git-prepare" and len(packages) == 1:
+            # Allowing the build would not help a plugin whose version the host rejects, so say that first.
+            packed = explain(await profile.add(["--ignore-scripts", packages[0].archive]), packages)
+            if packed.cause == "host-rejects-version":
+                found = problem(packed.cause, f"{packed.reason} Also, {found.reason}", packed.location)
+        return found, outcome.log
     return next(filter(None, (_incomplete(profile, package) for package in packages)), None), outcome.log
 
 
@@ -94,7 +100,7 @@ def explain(outcome: Outcome, packages: Sequence[Package]) -> Problem:
     if cause == "install-script":
         line = f"pnpm blocks install scripts until a user approves them, and the install fails. {line}"
     elif cause == "git-prepare":
-        line = f"pnpm blocks the build that an install from git needs. {line.partition(' hosted at')[0]}"
+        line = "pnpm blocks the build that an install from git needs: " + re.sub(r": .*: ", ": ", line)
     return problem(cause, line, _culprit(packages, cause, line))
 
 

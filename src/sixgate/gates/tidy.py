@@ -1,10 +1,9 @@
-"""The host's words, without secrets and without what differs from run to run."""
+"""The host's words, without passwords or the boot token, and without what differs from run to run."""
 
 import re
 
 from sixgate.host.profile import MODULES
 from sixgate.plugin.spec import public
-from sixgate.policy.secrets import redact
 from sixgate.text import inert, one_line
 
 _REASON_CHARACTERS = 700
@@ -22,10 +21,10 @@ _NOISE = {
 
 
 def tidy_log(text: str) -> str:
-    text = public(inert(text))
+    text = public(inert(re.sub(r"\r\n?", "\n", text)))
     for pattern, replacement in _NOISE.items():
         text = re.sub(pattern, replacement, text)
-    return redact(text).strip()
+    return text.strip()
 
 
 def tidy_reason(text: str) -> str:

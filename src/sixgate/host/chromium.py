@@ -25,6 +25,9 @@ class Sight(msgspec.Struct, frozen=True):
     text: str | None = None
     """What the page shows. None if it never finished loading."""
     errors: list[str] = []
+    """Uncaught, or logged to the console."""
+    kept: list[str] = []
+    """Thrown in plugins' code and caught by the page."""
 
 
 @dataclass(frozen=True)

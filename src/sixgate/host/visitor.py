@@ -22,6 +22,11 @@ _FINISHED = """() => {
   else if (window.seen) return true
   return text.includes('Failed to load plugins') || (text.trim() && !text.includes('Loading plugins'))
 }"""
+_FROM_PLUGINS = """function () {
+  const stack = error => Object.hasOwn(error, 'stack') ? String(error.stack) : ''
+  const thrown = this.filter(error => /(apply|callback|_execute)\\b.*[/]plugins[/]/.test(stack(error)))
+  return thrown.map(error => String(error).slice(0, 2000))
+}"""
 
 
 def _address(output: IO[bytes]) -> str:
@@ -30,6 +35,15 @@ def _address(output: IO[bytes]) -> str:
             threading.Thread(target=lambda: all(iter(lambda: output.read(1 << 16), b"")), daemon=True).start()
             return found[1].decode()
     sys.exit("DSH ended before it served its page.")
+
+
+def _kept_errors(page: Page) -> list[str]:
+    """The page neither shows nor logs what a plugin's `apply` threw, but the error is still on its heap."""
+    devtools = page.context.new_cdp_session(page)
+    prototype = devtools.send("Runtime.evaluate", {"expression": "Error.prototype"})["result"]["objectId"]
+    found = devtools.send("Runtime.queryObjects", {"prototypeObjectId": prototype})["objects"]["objectId"]
+    call = {"objectId": found, "functionDeclaration": _FROM_PLUGINS, "returnByValue": True}
+    return list(devtools.send("Runtime.callFunctionOn", call)["result"].get("value", []))[:_KEPT_ERRORS]
 
 
 def _look(page: Page, address: str) -> None:
@@ -54,10 +68,10 @@ def _look(page: Page, address: str) -> None:
         # A component that throws while it renders empties the page just after it appears.
         page.wait_for_timeout(_SETTLE_MS)
         text = page.inner_text("body")[:2000]
+        kept = _kept_errors(page) if "Failed to load plugins" in text else []
     except Error as error:
-        text = ""
-        note(error.message)
-    print(json.dumps({"text": text, "errors": errors}), flush=True)
+        text, kept = "", [error.message]
+    print(json.dumps({"text": text, "errors": errors, "kept": kept}), flush=True)
 
 
 def main(chromium: str, *command: str) -> None:

@@ -40,10 +40,12 @@ class Package:
     digest: str
     left_out: tuple[str, ...]
     """Files of the source folder that were not packed."""
+    archive: str
+    """Its tarball, as the sandbox sees it."""
     request: str
     """What `dsh plugin add` is given."""
     mounts: dict[str, Path]
-    """What the request needs to see."""
+    """What those two need to see."""
 
     @property
     def name(self) -> str:
@@ -63,7 +65,7 @@ class Package:
         )
 
     def as_parcel(self) -> Parcel:
-        return Parcel(self.mounts[self.request].read_bytes(), self.origin, self.left_out)
+        return Parcel(self.mounts[self.archive].read_bytes(), self.origin, self.left_out)
 
 
 async def get_package(
@@ -79,9 +81,7 @@ async def get_package(
     if fetched.tarball:
         package = await anyio.to_thread.run_sync(_describe, fetched.tarball, fetched.folder, "tarball", ())
         return (
-            replace(package, origin="registry", request=fetched.exact_name, mounts={})
-            if fetched.exact_name
-            else package
+            replace(package, origin="registry", request=fetched.exact_name) if fetched.exact_name else package
         )
 
     workspace = find_workspace(fetched.folder, fetched.clone)
@@ -98,7 +98,9 @@ async def get_package(
     inside = f"/in/{fetched.commit}.git"
     subfolder = fetched.folder.relative_to(fetched.clone)
     request = f"git+file://{inside}#{fetched.commit}" + (f"&path:/{subfolder}" if subfolder.parts else "")
-    return replace(package, origin="git", request=request, mounts={inside: fetched.clone / ".git"})
+    return replace(
+        package, origin="git", request=request, mounts=package.mounts | {inside: fetched.clone / ".git"}
+    )
 
 
 async def _open(tarball: Path, folder: Path, origin: Origin, left_out: tuple[str, ...]) -> Package:
@@ -113,7 +115,9 @@ def _describe(tarball: Path, folder: Path, origin: Origin, left_out: tuple[str, 
         manifest, error = Manifest({}), refusal
     digest = _digest(folder)
     inside = f"/in/{digest[:16]}.tgz"
-    return Package(folder, origin, manifest, error, f"sha256:{digest}", left_out, inside, {inside: tarball})
+    return Package(
+        folder, origin, manifest, error, f"sha256:{digest}", left_out, inside, inside, {inside: tarball}
+    )
 
 
 def _digest(folder: Path) -> str:
