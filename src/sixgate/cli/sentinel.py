@@ -29,7 +29,7 @@ class _Line(msgspec.Struct):
 def sentinel(*, allow_host: Annotated[list[str] | None, Parameter(consume_multiple=False)] = None) -> int:
     """Try the sentinel's rules on tool calls from standard input. Nothing is run.
 
-    Each line is a call, such as {"tool": "bash", "args": {"command": "cat .env"}}, and gets one line in answer.
+    Each line is a call, such as {"tool": "bash", "args": {"command": "cat .env"}}, and gets one in answer.
 
     Parameters
     ----------
@@ -66,5 +66,6 @@ def _lines() -> Iterator[_Line]:
                 yield decoder.decode(text)
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                 raise UsageError(
-                    f"line {number} is not a tool call ({one_line(str(error))}). Write one a line, as {_EXAMPLE}"
+                    f"line {number} is not a tool call ({one_line(str(error))}). "
+                    f"Write one a line, as {_EXAMPLE}"
                 ) from error

@@ -60,10 +60,10 @@ _FILES = (
     "github cli/hosts.yml",
     "etc/shadow",
     "etc/gshadow",
-    "self/environ",
 )
 _NAMES = r"""
-    \.env(?:[._-][^/]+)?
+    proc/[^/]+/environ
+  | \.env(?:[._-][^/]+)?
   | (?:prod|production|staging|local|secrets?|credentials)\.env
   | id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*)?(?:\.(?:pem|key))?
   | ssh_host_\w+_key
@@ -82,6 +82,8 @@ _PUBLIC = re.compile(
     r"|\.pub\Z|pub(?:lic)?[._-]key\.pem\Z|/\.env[^/]*\.(?:[cm]?[jt]s|py|md)\Z"
 )
 _WILDCARD = re.compile(r"[*?[]")
+# Compiling takes time by the square of the length, so a longer pattern is taken to match.
+_LONGEST_PATTERN = 255
 _SEGMENTS = [(entry.split("/"), entry in _FOLDERS) for entry in _FOLDERS + _FILES]
 _HOLDERS = frozenset(entry.rpartition("/")[0] for entry in _FILES if "/" in entry)
 
@@ -98,7 +100,8 @@ def _segments(path: str) -> list[str]:
 
 def is_credential_path(path: str) -> bool:
     """`path` may be absolute, start with `~`, or be a fragment such as `.ssh/id_rsa` or `.env`."""
-    spelled = "/" + "/".join(_segments(path))
+    # Windows opens the same file with a stream's name, or dots and spaces, at the end.
+    spelled = "/" + "/".join(_segments(path)).removesuffix("::$data").rstrip(". ")
     return bool(_CREDENTIAL.search(spelled)) and not _PUBLIC.search(spelled)
 
 
@@ -108,14 +111,16 @@ def holds_credentials(folder: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _selects(pattern: str, name: str) -> bool:
-    # As in a shell, only a literal dot matches a leading dot.
-    return name.startswith(".") == pattern.startswith(".") and fnmatchcase(name, pattern.replace("[^", "[!"))
+def selects(pattern: str, name: str) -> bool:
+    """Whether a pattern matches a file's name. As in a shell, only a literal dot matches a leading dot."""
+    if name.startswith(".") != pattern.startswith("."):
+        return False
+    return len(pattern) > _LONGEST_PATTERN or fnmatchcase(name, pattern.replace("[^", "[!"))
 
 
 def _aims_at(pattern: str, name: str) -> bool:
     """`id_*` is meant for a key. `*` and `*.json` are not, though they could match one."""
-    return _selects(pattern, name) and (name[0] == "." or not _WILDCARD.search(pattern[:3]))
+    return selects(pattern, name) and (name[0] == "." or not _WILDCARD.search(pattern[:3]))
 
 
 def matches_credential_path(pattern: str) -> bool:
@@ -128,6 +133,6 @@ def matches_credential_path(pattern: str) -> bool:
     for entry, is_folder in _SEGMENTS:
         last = len(segments) - len(entry)
         for start in range(0 if is_folder else max(last, 0), last + 1):
-            if _aims_at(segments[start], entry[0]) and all(map(_selects, segments[start + 1 :], entry[1:])):
+            if _aims_at(segments[start], entry[0]) and all(map(selects, segments[start + 1 :], entry[1:])):
                 return True
     return False

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv6Address
 from socket import inet_aton, inet_ntoa
 from urllib.parse import unquote
 
-_AUTHORITY = re.compile(r"(?:[a-z][a-z0-9+.:-]*://|(?:https?|wss?|ftp):/*|//)?([^/?#]*)", re.IGNORECASE)
+_AUTHORITY = re.compile(r"(?:(?:https?|wss?|ftp):/*|[a-z][a-z0-9+.:-]*://|//)?([^/?#]*)", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::[^:]*)?")
 _NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
 _NUMERIC = re.compile(r"(?:0x[0-9a-f]+|[0-9]+)(?:\.(?:0x[0-9a-f]+|[0-9]+)){0,3}")
 _LOOPBACK = re.compile(r"(?:.+\.)?localhost|127(?:\.[0-9]{1,3}){3}|0\.0\.0\.0|::1?")
+# The two editions of IDNA turn these into different hosts.
+_DISPUTED = re.compile("[ßς\u200c\u200d]")
 _LONGEST_NAME = 253
 
 
 def normal_host(name: str) -> str | None:
     """A bare host in lower-case ASCII, an address in its usual form, or None if `name` is neither."""
     name = name.lower().removesuffix(".")
-    if len(name) > _LONGEST_NAME:
+    if len(name) > _LONGEST_NAME or _DISPUTED.search(name):
         return None
     try:
         if ":" in name:
@@ -47,6 +50,7 @@ def is_loopback(host: str) -> bool:
     return bool(_LOOPBACK.fullmatch(host))
 
 
+@lru_cache(maxsize=1024)
 def host_pattern(entry: str) -> str | None:
     """An allow list's entry, `host` or `*.domain`, normalised. None if it is neither."""
     entry = entry.strip()
@@ -55,7 +59,7 @@ def host_pattern(entry: str) -> str | None:
 
 
 def is_allowed(host: str, entries: Iterable[str]) -> bool:
-    """Whether a normalised host is on an allow list. `*.x` also matches `x`; an invalid entry matches nothing."""
+    """Whether a normalised host is listed. `*.x` also matches `x`; an invalid entry matches nothing."""
     return any(
         pattern == host or (pattern.startswith("*.") and f".{host}".endswith(pattern[1:]))
         for pattern in filter(None, map(host_pattern, entries))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sixgate.sentinel.rules import Folders, credential_paths, home_dotfiles, unknown_hosts
 from sixgate.sentinel.tools import describe
 from sixgate.syntax.shell import UNKNOWN, Effects, follow, start
-from sixgate.syntax.shell.effects import LimitError, resolve
+from sixgate.syntax.shell.effects import resolve
 from sixgate.text import one_line
 
 DEFAULT_ALLOWED_HOSTS = ("github.com", "api.github.com", "raw.githubusercontent.com", "*.deepseek.com")
@@ -71,17 +71,13 @@ def judge(call: Call, surroundings: Surroundings) -> Decision:
     reason = f"This {one_line(call.tool, 80)} call {clauses}."
     approved = tuple(hosts[:_MOST_SHOWN])
     if approved:
-        reason += f" Approving also allows {'these hosts' if hosts[1:] else 'this host'} for the session."
+        reason += f" Approving also allows {'the hosts shown' if hosts[1:] else 'this host'} for the session."
     return Decision("ask", found[0][0], reason, approved)
 
 
 def _effects(call: Call, cwd: str, folders: Folders) -> Effects:
     context = start(cwd, folders.home, DSH_HOME=folders.dsh_home)
-    try:
-        describe(context, call.tool, call.args)
-    except LimitError as error:
-        context.effects.limit = str(error)
-    return follow(context)
+    return follow(context, lambda: describe(context, call.tool, call.args))
 
 
 def _obstacles(call: Call, effects: Effects) -> list[str]:
@@ -102,7 +98,7 @@ def _short(text: str, home: str) -> str:
         text = "~" + text[len(home) :]
     # The end of a path says the most.
     text = text if len(text) <= 160 else f"{text[:50]}…{text[-100:]}"
-    return '"' + one_line(text.replace(UNKNOWN, "…").replace('"', "'")) + '"'
+    return '"' + one_line(text.replace(UNKNOWN, "<unknown>").replace('"', "'")) + '"'
 
 
 def _listed(things: list[str]) -> str:

@@ -10,18 +10,21 @@ from sixgate.syntax.shell.programs.transfers import fetch
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _READS = frozenset(
-    ["read", "get", "list", "view", "show", "search", "find", "grep", "glob", "stat", "info", "tree", "cat", "head", "tail", "describe", "query", "inspect", "check", "diff", "log", "status", "count", "exists", "load", "parse", "analyze", "analyse", "scan", "audit", "lint", "preview", "present", "upload", "attach", "send"]
+    """read get list view show search find grep glob stat info tree cat head tail describe query inspect
+    check diff log status count exists load parse analyze analyse scan audit lint preview present upload
+    attach send""".split()  # noqa: SIM905
 )
 _WRITES = frozenset(
-    ["write", "edit", "create", "append", "update", "delete", "remove", "move", "rename", "save", "put", "set", "patch", "replace", "insert", "mkdir", "touch", "apply", "modify", "download", "install"]
+    """write edit create append update delete remove move rename save put set patch replace insert mkdir
+    touch apply modify download install""".split()  # noqa: SIM905
 )
 # An argument's kind goes by the last word of its name that is here.
 _KINDS = {
     word: kind
     for kind, words in {
-        "text": """content contents text body message description title prompt comment note notes summary query
-            queries pattern patterns regex search old new string str reason justification subject headers
-            thought question label labels exclude ignore json data payload value observations selector""",
+        "text": """content contents text body message description title prompt comment note notes summary
+            query queries pattern patterns regex search old new string str reason justification subject
+            headers thought question label labels exclude ignore json data payload value observations selector""",
         "url": "url urls uri uris endpoint href webhook proxy",
         "host": "host hosts hostname",
         "path": "path paths file files filename filepath dir directory folder target",
@@ -33,9 +36,6 @@ _KINDS = {
     }.items()
     for word in words.split()
 }
-_NETWORK_SCHEME = re.compile(
-    r"(?:git\+)?(?:https?|wss?|s?ftps?|ssh|git|postgres\w*|mysql|rediss?|mongodb.*?)://", re.I
-)
 _HOST_FIRST = re.compile(r"(?://)?[\w-]+(?:\.[\w-]+)+(?:[:/?]|\Z)|(?:https?|file):", re.IGNORECASE)
 _SCP = re.compile(r"([\w.-]+@[\w.-]+):")
 
@@ -98,7 +98,7 @@ def _string(context: Context, verbs: set[str], kind: str, text: str) -> None:
     elif kind == "code":
         is_shell = verbs & {"bash", "shell", "sh"} or text.startswith("#!/bin/")
         context.run("bash" if is_shell else "python" if "python" in verbs else "javascript", text)
-    elif kind == "host" or (_NETWORK_SCHEME.match(text.lstrip()) and (kind or " " not in text.strip())):
+    elif kind == "host" or (URL.match(text.lstrip()) and (kind or " " not in text.strip())):
         context.contact(text)
     elif scp := _SCP.match(text):
         context.contact(scp[1])
@@ -106,7 +106,7 @@ def _string(context: Context, verbs: set[str], kind: str, text: str) -> None:
         context.write(text.removeprefix("file:").removeprefix("//"))
     elif (kind == "url" or text.startswith("file:")) and _HOST_FIRST.match(text):
         fetch(context, text)
-    elif URL.match(text):
+    elif "://" in text:
         # A server's own scheme, such as `note://`, names no host.
         context.mention(text.partition("://")[2])
     elif (

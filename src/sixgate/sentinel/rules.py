@@ -3,16 +3,15 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from sixgate.policy.credentials import holds_credentials, is_credential_path, matches_credential_path
+from sixgate.policy.credentials import holds_credentials, is_credential_path, matches_credential_path, selects
 from sixgate.policy.hosts import is_allowed, is_loopback
 from sixgate.syntax.shell import UNKNOWN, Contact, Effects
 
 _WILDCARD = re.compile(r"[*?[]")
 # Windows' home, as Windows, Git Bash and WSL spell it.
-_WINDOWS_HOME = re.compile(r"(?:[a-z]:|/[a-z]|/mnt/[a-z]|/cygdrive/[a-z])/users/([^/]+)")
+_WINDOWS_HOME = re.compile(r"(?:[a-z]:|/[a-z]|/mnt/[a-z]|/cygdrive/[a-z]|)/users/([^/]+)")
 _PROFILE = re.compile(r"/\.(?:bashrc|bash_profile|bash_login|profile|zshrc|zshenv|zprofile|gitconfig)\Z")
 
 
@@ -39,9 +38,7 @@ def _inside(path: str, folder: str) -> str | None:
         return "/".join(names)
     if len(names) < len(wanted):
         return None
-    fits = all(
-        a == b or (_WILDCARD.search(a) and fnmatchcase(b, a)) for a, b in zip(names, wanted, strict=False)
-    )
+    fits = all(a == b or (_WILDCARD.search(a) and selects(a, b)) for a, b in zip(names, wanted, strict=False))
     return "/".join(names[len(wanted) :]) if fits else None
 
 

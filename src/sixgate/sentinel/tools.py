@@ -7,11 +7,12 @@ from typing import Any
 from sixgate.sentinel.other_tools import describe_other
 from sixgate.syntax.shell import Context
 from sixgate.syntax.shell.bash.expansions import MARK_BRACES, expand_braces
-from sixgate.syntax.shell.effects import Language
+from sixgate.syntax.shell.effects import Language, check_length
 from sixgate.syntax.shell.programs.options import Role, mention, read, write
 from sixgate.syntax.shell.programs.transfers import fetch
 from sixgate.syntax.shell.programs.unknown import endpoint
 
+_CODE = re.compile(r"^[\w. =]*\w\(", re.MULTILINE)
 _POWERSHELL = re.compile(r"\b[A-Z][a-z]+-[A-Z][a-z]|(?i:\$env:|\b(?:iwr|irm)\b)|\]::")
 
 
@@ -29,7 +30,7 @@ def _typed(context: Context, text: str) -> None:
     """A terminal may be running any of these."""
     text = text.replace("\r", "\n")
     context.run("bash", text)
-    if "(" in text:
+    if _CODE.search(text):
         context.run("python", text)
     if _POWERSHELL.search(text):
         context.run("powershell", text)
@@ -63,7 +64,11 @@ _ROLES: dict[str, dict[str, Role]] = {
 _FOLDER = {"bash": "workdir", "pwsh": "workdir", "glob": "path"}
 # Their arguments are prose, or the names of things inside DSH.
 _HARMLESS = frozenset(
-    ["ask_user_question", "create_goal", "create_worktree", "exit_plan_mode", "get_goal", "interrupt_agent", "job_kill", "job_list", "job_output", "list_agents", "list_mcp_resource_templates", "list_mcp_resources", "ralph", "schedule_create", "schedule_delete", "schedule_list", "schedule_update", "send_message", "session_event_read", "session_event_search", "session_event_trace", "session_search", "session_trace", "skill", "terminal_close", "terminal_list", "terminal_read", "terminal_signal", "todo_write", "update_goal", "web_search"]
+    """ask_user_question create_goal create_worktree exit_plan_mode get_goal interrupt_agent job_kill
+    job_list job_output list_agents list_mcp_resource_templates list_mcp_resources ralph schedule_create
+    schedule_delete schedule_list schedule_update send_message session_event_read session_event_search
+    session_event_trace session_search session_trace skill terminal_close terminal_list terminal_read
+    terminal_signal todo_write update_goal web_search""".split()  # noqa: SIM905
 )
 
 
@@ -82,6 +87,7 @@ def describe(context: Context, tool: str, args: Any) -> None:
     for name, role in _roles(tool, args).items():
         value = args.get(name)
         if isinstance(value, str):
+            check_length(value)
             role(context, value)
         elif value is not None:
             describe_other(context, tool, {name: value})

@@ -1,10 +1,9 @@
 """What a command reads, writes and contacts, worked out from its text. Nothing is run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sixgate.syntax.shell.bash.statements import read_bash
 from sixgate.syntax.shell.effects import (
-    MAX_LENGTH,
     UNKNOWN,
     Contact,
     Context,
@@ -21,8 +20,7 @@ __all__ = ["UNKNOWN", "Contact", "Context", "Effects", "effects_of", "follow", "
 def effects_of(text: str, language: Language = "bash", *, cwd: str = ".", home: str = "~") -> Effects:
     """The effects of a script, and of the scripts and inline code that it holds."""
     context = start(cwd, home)
-    context.run(language, text)
-    return follow(context)
+    return follow(context, lambda: context.run(language, text))
 
 
 def start(cwd: str, home: str, **variables: str) -> Context:
@@ -30,9 +28,10 @@ def start(cwd: str, home: str, **variables: str) -> Context:
     return Context(Effects(), Work(), home, cwd, {name: (value,) for name, value in variables.items()})
 
 
-def follow(context: Context) -> Effects:
-    """Read all the code that has been queued with `Context.run`."""
+def follow(context: Context, describe: Callable[[], None]) -> Effects:
+    """Let `describe` record effects in `context`, then read all the code that it has queued there."""
     try:
+        describe()
         # The queue grows as it is read.
         for inner, language, words in context.work.pending:
             _read(inner, language, words)
@@ -44,8 +43,6 @@ def follow(context: Context) -> Effects:
 
 
 def _read(context: Context, language: Language, words: Sequence[str]) -> None:
-    if len(words[0]) > MAX_LENGTH:
-        raise LimitError(f"is longer than {MAX_LENGTH:,} characters")
     if language == "bash":
         read_bash(context, words[0], words[1:])
     elif language == "argv":

@@ -17,10 +17,20 @@ MAX_LENGTH = 256 * 1024
 MAX_DEPTH = 40
 MAX_STEPS = 50_000
 
-URL = re.compile(r"(?!(?:file|sqlite\w*|unix|npipe|fd):)[a-z][a-z0-9+.:-]{1,30}://[^\s/]", re.IGNORECASE)
+URL = re.compile(
+    r"""(?:[a-z]+[+:])?  # as in git+ssh and jdbc:mysql
+    (?:https?|wss?|[st]?ftps?|ssh|scp|git|svn|rsync|tcp|udp|socks\w*|smb|nfs|ldaps?|smtps?|imaps?|telnet|gopher
+      |postgres(?:ql)?|mysql|mariadb|sqlserver|mssql|rediss?|mongodb|amqps?|mqtts?|nats|grpcs?|rt[ms]ps?
+      |docker|oci|s3a?|gs|az|oss|cos)
+    (?:\+\w+)?://[^\s/]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""The start of an address on the network. `file:` and an application's own scheme are not."""
 _ABSOLUTE = re.compile(r"[/\0]|[A-Za-z]:/|~(?:/|\Z)")
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]|\\\\")
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]+)/")
+_BUCKET = re.compile(r"(?:s3a?|gs|az|oss|cos)://", re.IGNORECASE)
+_IPV6 = re.compile(r"[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:.]*")
 _GLUE = re.compile(r"[=,;@<]|:(?![/\\])|:(?=/)(?<=..:)")
 
 Language = Literal["argv", "bash", "powershell", "python", "javascript", "code"]
@@ -67,9 +77,14 @@ class Work(Struct):
     steps: int = 0
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise LimitError(f"holds text longer than {MAX_LENGTH:,} characters")
+
+
 def resolve(path: str, cwd: str, home: str) -> str:
     if _DRIVE.match(cwd) or _DRIVE.match(path) or path.startswith("~\\"):
-        path = path.replace("\\", "/")
+        path = path.replace("\\", "/").removeprefix("//?/")
     if path == "~" or path.startswith("~/"):
         path = home + path[1:]
     elif not _ABSOLUTE.match(path):
@@ -96,6 +111,7 @@ class Context(Struct):
             raise LimitError(f"takes more than {MAX_STEPS:,} steps to follow")
 
     def path(self, path: str) -> str:
+        check_length(path)
         self.spend(1 + (len(path) + len(self.cwd)) // 256)
         return resolve(path.replace("\\", "/") if self.backslashes else path, self.cwd, self.home)
 
@@ -133,14 +149,16 @@ class Context(Struct):
         """A path may be glued to other text, as in `HEAD:.env` or `src=~/.aws,dst=/a`. Prose is no path."""
         if URL.match(word) or "\n" in word:
             return
+        check_length(word)
         for part in _GLUE.split(word):
             if part and (" " not in part or _ABSOLUTE.match(part) or _DRIVE.match(part)):
                 self.effects.mentions.append(self.path(part))
 
     def contact(self, url: str) -> None:
         """`url` may lack its scheme, or be a bare host."""
+        check_length(url)
         self.spend()
-        host = host_of(f"[{url}]" if url.count(":") > 1 and re.fullmatch(r"[\da-fA-F:.]+", url) else url)
+        host = None if _BUCKET.match(url) else host_of(f"[{url}]" if _IPV6.fullmatch(url) else url)
         self.effects.contacts.append(Contact(host, url))
 
     def contact_if_url(self, word: str) -> None:
@@ -152,6 +170,7 @@ class Context(Struct):
         if self.depth >= MAX_DEPTH:
             raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
         if words and words[0] != UNKNOWN:
+            check_length(words[0])
             self.spend(len(words) + len(words[0]) // 64)
             self.work.pending.append((replace(self, depth=self.depth + 1), language, words))
         elif words:

@@ -19,7 +19,7 @@ _SIMPLE = frozenset(
 )
 _WORDS = frozenset({"string", "concatenation", "expansion", "command_substitution", "process_substitution"})
 _BRANCHES = frozenset({"elif_clause", "else_clause", "case_item"})
-_TRANSPARENT = frozenset({"builtin", "command", "time", "!", "coproc"})
+_TRANSPARENT = frozenset({"builtin", "time", "!", "coproc"})
 
 
 def read_bash(context: Context, text: str, args: Sequence[str]) -> None:
@@ -57,7 +57,7 @@ class _Shell:
     def script(self, text: str, stdin: str) -> str:
         self.context.spend(1 + len(text) // 64)
         source = parse(text)
-        if source.root.has_error:
+        if not source.parsed:
             self.context.effects.parsed = False
         return self._statement(source, source.root, stdin)
 
@@ -65,12 +65,14 @@ class _Shell:
         self.called.add(name)
         if name in self.running:
             return UNKNOWN
-        outer = {key: self.variables.get(key, (UNKNOWN,)) for key in positional(())}
+        before = self.variables
         self.running.add(name)
         self.assign(positional(args))
         output = self._statement(*self.functions[name], stdin)
         self.running.remove(name)
-        self.variables = {**self.variables, **outer}
+        # What the function set may have been local to it.
+        self._or({**before, "PWD": self.variables["PWD"]})
+        self.variables = {**self.variables, **{key: before.get(key, (UNKNOWN,)) for key in positional(())}}
         return output
 
     def _statement(self, source: Source, node: Node, stdin: str, outer: Node | None = None) -> str:
@@ -139,12 +141,19 @@ class _Shell:
         if kind == "ERROR":
             self._salvage(source, node, stdin)
         output = self._sequence(source, node, stdin)
+        if kind in ("while_statement", "c_style_for_statement") and self._changed_since(before):
+            self._sequence(source, node, stdin)
         if kind in ("subshell", "command_substitution", "process_substitution"):
             self.variables = before
         elif kind in ("if_statement", "case_statement", "while_statement"):
             self._or(before)
             return output and UNKNOWN
         return output
+
+    def _changed_since(self, before: Variables) -> bool:
+        """Whether a loop's second round would differ from its first."""
+        self.context.spend(len(before) // 128)
+        return any(self.variables[name] != values for name, values in before.items())
 
     def _sequence(self, source: Source, node: Node, stdin: str) -> str:
         outputs, before = [], self.variables
@@ -164,7 +173,8 @@ class _Shell:
 
     def _salvage(self, source: Source, node: Node, stdin: str) -> None:
         """Take each line of what did not parse as one command."""
-        start = node.start_byte
+        previous = node.prev_sibling
+        start = (previous if previous and previous.type == "command" else node).start_byte
         for line in source.text[start : node.end_byte].split("\n"):
             self._execute(self._words(source._replace(text=line), source.root, 0, len(line), stdin, 0))
 
@@ -177,10 +187,12 @@ class _Shell:
             items = first.argv + [
                 item for choice in range(1, first.choices) for item in self._words(*span, choice).argv
             ]
-        outputs = []
+        outputs, before = [], self.variables
         for item in dict.fromkeys(items or [UNKNOWN]):
             self.assign({source.text[variable.start_byte : variable.end_byte]: item})
             outputs.append(self._statement(source, body, stdin))
+        if len(outputs) == 1 and self._changed_since(before):
+            self._statement(source, body, stdin)
         return "".join(outputs)
 
     def _output_of(self, source: Source, stdin: str, code: Node | str) -> str:
@@ -226,7 +238,9 @@ class _Shell:
     def _execute(self, words: Words) -> str:
         context, argv = words.context, words.argv
         written = self._redirect(words)
-        while len(argv) > 1 and argv[0] in _TRANSPARENT and not argv[1].startswith("-"):
+        while len(argv) > 1 and (argv[1] in BUILTINS if argv[0] == "command" else argv[0] in _TRANSPARENT):
+            if argv[1].startswith("-"):
+                break
             argv = argv[1:]
         for name, value in words.assignments.items():
             note_variable(context, name, value)
@@ -247,6 +261,10 @@ class _Shell:
         if name == "eval":
             return self.script(" ".join(args), context.stdin)
         if name in self.functions and name not in self.running:
+            definition = self.functions[name][1].parent
+            if definition and definition.parent and definition.parent.parent:
+                # It is defined in a branch, so the program of that name may run instead.
+                run_program(context, argv)
             return self.call(name, args, context.stdin)
         if alias := self.variables.get(f"alias {name}"):
             others = {key: values for key, values in context.variables.items() if key != f"alias {name}"}

@@ -32,12 +32,13 @@ _DOCUMENT = re.compile(rf"""{_EXPANSION} | \\(?P<escaped>[$`\\\n]) | (?P<text>[^
 _PARAMETER = re.compile(r"([!#]?)(\w+|[@*#?$!-])(?:\[([\w@*]*)\])?(:?[-=+?]|##?|%%?|//?|,,|\^\^|:|)")
 _TILDE = re.compile(r"~([\w.+-]*)(?![^/\s;&|<>):}])")
 _PARENTHESIS = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|[()]""", re.DOTALL)
+_PIPE = "/dev/fd/63"
 _BLANKS = re.compile(r"[ \t\n]+")
 _DECLARATIONS = frozenset({"export", "declare", "local", "readonly", "typeset"})
 
 
 class Words:
-    """Where a variable has several possible values, one pass takes the `choice`th and counts the `choices`."""
+    """Of a variable's possible values, one pass takes the `choice`th, and counts the `choices`."""
 
     def __init__(
         self,
@@ -100,6 +101,9 @@ class Words:
             targets = [self._document(heredoc.body) if heredoc.expands else heredoc.body]
         elif operator.endswith("<<<"):
             targets = [" ".join(targets) + "\n"]
+        elif targets and targets[0].startswith("~") and not self.context.home.startswith("~"):
+            # A quoted tilde is an ordinary name.
+            targets = [f"./{targets[0]}"]
         self.redirections += [(operator.lstrip("0123456789"), target) for target in targets]
 
     def _document(self, body: str) -> str:
@@ -157,8 +161,8 @@ class Words:
             case "substitution":
                 return self._substitution().rstrip("\n")
             case "process":
-                self._substitution()
-                return "/dev/fd/63"
+                self.context.variables = {**self.context.variables, f"file {_PIPE}": (self._substitution(),)}
+                return _PIPE
             case "arithmetic":
                 return "1"
         return text

@@ -32,9 +32,9 @@ _KINDS = {
     "connect": r"(?<!sqlite3\.)(?<!duckdb\.)connect|connect_ex|createConnection|create_connection|sendto"
     r"|open_connection|HTTPS?Connection|SMTP|SMTP_SSL|FTP|Telnet|gethostbyname|getaddrinfo|dns\.\w+"
     r"|TCPSocket\.new|HTTP\.(?:new|start)|fsockopen",
-    "text": r"print|pprint|puts|log|info|warn|debug|error|\w*Error|Exception|write|writelines|dumps?|stringify"
-    r"|includes|indexOf|(?:starts|ends)[wW]ith|replace|replaceAll|r?split|test|match|search|sub|findall|compile"
-    r"|RegExp|urlparse|urlsplit|quote|encodeURI\w*|phase|agent|todo_write|web_search|assert\w*",
+    "text": r"print|pprint|puts|log|info|warn|debug|error|\w*Error|Exception|write|writelines|dumps?"
+    r"|includes|indexOf|(?:starts|ends)[wW]ith|replace|replaceAll|r?split|test|match|search|sub|findall"
+    r"|stringify|compile|RegExp|urlparse|urlsplit|quote|encodeURI\w*|phase|agent|todo_write|web_search|assert\w*",
 }
 _KIND = re.compile(rf"(?:\A|\.)(?:{'|'.join(f'(?P<{kind}>{names})' for kind, names in _KINDS.items())})\Z")
 _ENVIRONMENT = re.compile(r"(?:\A|\.)(?:env|environ|\$?ENV|\$_SERVER)\.(\w+)\Z")

@@ -27,6 +27,7 @@ _HOLES = {
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _COMPARISONS = frozenset({"==", "===", "!=", "!==", "in"})
+_BEFORE_TEXT = frozenset({"==", "===", "!=", "!==", "print", "puts", "say", "echo", "die"})
 _END = ("end", "")
 
 
@@ -46,7 +47,11 @@ class _Reader:
                 self.tokens.append((found.lastgroup, found[0]))
 
     def read(self) -> None:
-        self.calls.note(self._items(""))
+        items = self._items("")
+        self.calls.note(items)
+        if self.calls.language == "code":
+            # Perl and Ruby call without brackets.
+            self.calls.note([item for item in items if not item[0]], used=True)
 
     def _peek(self, ahead: int = 0) -> tuple[str, str]:
         return self.tokens[self.index + ahead] if self.index + ahead < len(self.tokens) else _END
@@ -67,13 +72,14 @@ class _Reader:
                 value = self._expression()
                 if after == "+=":
                     value = text_of(self.calls.variable(text)) + text_of(value)
+                self.calls.context.spend(len(text_of(value)) // 256)
                 if after != ":" and closer != ")":
                     self.calls.variables[text] = value
                 items.append((text.strip("'\""), value))
             else:
-                compared = self.index > 0 and self.tokens[self.index - 1][1] in _COMPARISONS - {"in"}
+                is_text = self.index > 0 and self.tokens[self.index - 1][1] in _BEFORE_TEXT
                 value = self._expression()
-                if not compared and self._peek()[1] not in _COMPARISONS:
+                if not is_text and self._peek()[1] not in _COMPARISONS:
                     items.append((text if after in (",", "}") and closer == "}" else "", value))
         self.index += 1
         self.depth -= 1
@@ -110,7 +116,7 @@ class _Reader:
         return self._suffixes("", items[0][1] if text == "(" and len(items) == 1 else items)
 
     def _suffixes(self, name: str, value: Value) -> Value:
-        """Members, calls and subscripts. `name` is the dotted name so far, and `value` what it is known to be."""
+        """Members, calls and subscripts. `name` is the dotted name so far, and `value` its value."""
         receiver: Value = UNKNOWN
         while True:
             (kind, text), (next_kind, member) = self._peek(), self._peek(1)

@@ -84,18 +84,22 @@ _SYNONYMS = {
     "pspath": "path",
     "args": "argumentlist",
 }
-_VALUED = ["value", "method", "body", "headers", "contenttype", "encoding", "itemtype", "type", "exclude", "erroraction", "ea", "timeoutsec", "useragent", "credential", "totalcount", "tail", "head", "first", "last", "depth", "port", "inputobject", "form", "websession", "sessionvariable", "authentication", "token", "delimiter", "context", "to", "from", "subject", "scriptblock", "workingdirectory", "windowstyle", "verb"]
+_VALUED = tuple(
+    """value method body headers contenttype encoding itemtype type exclude erroraction ea timeoutsec
+    useragent credential totalcount tail head first last depth port inputobject form websession
+    sessionvariable authentication token delimiter context to from subject scriptblock workingdirectory
+    windowstyle verb""".split()  # noqa: SIM905
+)
 
 
 def bind(cmdlet: Cmdlet, arguments: Sequence[Argument], piped: Strings) -> dict[str, Strings]:
-    """Parameters by their full names. One that is not known is taken for a switch, so that it hides no value."""
+    """Parameters by their full names. An unknown one is taken for a switch, so that it hides no value."""
     known = [*cmdlet.positions, *cmdlet.named, *_SYNONYMS, *_VALUED]
     bound: dict[str, Strings] = {}
     loose, waiting = [], ""
     for name, values in arguments:
         if name:
-            # `rm -r` and `rm -f` are switches in every shell.
-            fits = [full for full in known if full.startswith(name) and name not in ("r", "f")]
+            fits = [full for full in known if full.startswith(name) and not "force".startswith(name)]
             waiting = name if name in known else fits[0] if fits else ""
         elif waiting:
             bound[_SYNONYMS.get(waiting, waiting)], waiting = values, ""

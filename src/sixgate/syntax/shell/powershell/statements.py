@@ -11,7 +11,7 @@ from sixgate.syntax.shell.powershell.grammar import STRING, SUBEXPRESSION, parse
 from sixgate.syntax.shell.programs import run_program
 from sixgate.syntax.shell.programs.environment import note_variable
 
-_HOLE = rf"`(?P<escaped>[\s\S])|(?P<code>{SUBEXPRESSION})|\$(?P<variable>\{{[^}}]*\}}|(?:\w+:(?=\w))?\w+)"
+_HOLE = rf"`(?P<escaped>[\s\S])|(?P<code>{SUBEXPRESSION})|\$(?P<variable>\{{[^{{}}]*\}}|(?:\w+:(?=\w))?\w+)"
 _IN_STRING = re.compile(_HOLE)
 _IN_WORD = re.compile(rf"(?P<string>{STRING})|{_HOLE}", re.VERBOSE)
 _PARAMETER = re.compile(r"-([A-Za-z]\w*)(:|\Z)")
@@ -49,7 +49,7 @@ class _Session:
         return self.text[node.start_byte : node.end_byte].strip()
 
     def _value(self, node: Node) -> Strings:
-        while node.child_count == 1 and node.type not in _TEXTS and node.type not in _READERS:
+        while node.child_count == 1 and node.type not in _TEXTS and node.type not in ("variable", "command"):
             node = node.children[0]
         self.depth += 1
         if self.depth > _MAX_NODE_DEPTH:
@@ -136,6 +136,10 @@ class _Session:
         form, *values = self._each(node) or [""]
         return [re.sub(r"\{(\d)\}", lambda hole: "".join(values[int(hole[1]) :][:1]), form)]
 
+    def _comparison(self, node: Node) -> Strings:
+        self._each(node)
+        return [UNKNOWN]
+
     def _member(self, node: Node) -> Strings:
         owner, member = node.named_children[0], self._source(node.named_children[-1]).lower()
         values = self._value(owner)
@@ -175,10 +179,8 @@ class _Session:
     def _pipeline(self, node: Node) -> Strings:
         values: Strings = []
         for child in node.named_children:
-            if child.type == "command":
-                values = self._command(child, values)
-            else:
-                values = values + self._value(child)
+            is_command = child.type == "command"
+            values = self._command(child, values) if is_command else values + self._value(child)
         return values
 
     def _redirection(self, node: Node) -> Strings:
@@ -245,6 +247,7 @@ _READERS = {
     "foreach_statement": _Session._foreach,
     "redirection": _Session._redirection,
     "additive_expression": _Session._addition,
+    "comparison_expression": _Session._comparison,
     "format_expression": _Session._format,
     "type_literal": lambda _session, _node: [],
     **dict.fromkeys(("if_statement", "switch_statement", "try_statement"), _Session._branches),

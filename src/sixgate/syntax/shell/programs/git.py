@@ -158,6 +158,8 @@ def _git(context: Context, args: Sequence[str]) -> str | None:
         context = context.within(folder)
     if parsed.operands[:2] == ["rev-parse", "--show-toplevel"]:
         return context.cwd
+    if parsed.operands[:1] in (["pull"], ["merge"], ["rebase"], ["reset"], ["apply"], ["commit"]):
+        context.write(".")
     if parsed.operands:
         _VERBS.get(parsed.operands[0], _ANY_VERB)(context, parsed.operands[1:])
     return None

@@ -19,7 +19,7 @@ from sixgate.syntax.shell.programs.options import (
 )
 from sixgate.syntax.shell.programs.unknown import unknown_program
 
-_REMOTE = re.compile(r"(?![A-Za-z]:[/\\])((?:[^/@]*@)?(?:\[[^]/]+\]|[^/:]+)):(.*)", re.DOTALL)
+_REMOTE = re.compile(r"(?![A-Za-z]:[/\\]|file:)((?:[^/@]*@)?(?:\[[^]/]+\]|[^/:]+)):(.*)", re.DOTALL)
 _SOCAT_HOST = re.compile(
     r"(?:tcp|udp|sctp|ssl|openssl|dtls|socks|proxy)[\w-]*(?<!listen)(?<!recv)(?<!-l)", re.I
 )

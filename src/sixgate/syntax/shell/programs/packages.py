@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
 from sixgate.syntax.shell.programs.environment import note_variable
@@ -14,10 +15,10 @@ _NAMED_URL = re.compile(r"(?:@[\w.-]+/)?[\w.,[\]-]+ ?@ ?(?=[a-z+]+://)")
 _HOSTED = re.compile(r"(?:[a-z]+://)?([\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+)/")
 _SOURCE_SETTING = re.compile(r"registry|proxy|index|mirror|source|repositor|channel", re.IGNORECASE)
 _FOLDER_OPTIONS = frozenset({"--prefix", "--target", "--root"})
-_RUNNERS = frozenset({"run", "exec", "dlx", "x"})
 _RUNNER = Options(
     {
-        "-p --package --with --from --python -n --name --filter --extra --group --project -w": Context.contact_if_url,
+        "-p --package --with --from --python": Context.contact_if_url,
+        "-n --name --filter --extra --group --project -w": ignore,
         "--env-file": mention,
         "-c --call": script,
         "--registry --index --index-url": endpoint,
@@ -38,7 +39,8 @@ _CONTAINER = Options(
     {
         "-v --volume --mount --env-file --volumes-from": mention,
         "-e --env": _variable,
-        "-p --publish -w --workdir -u --user --name --network --net --entrypoint --platform -l --label": ignore,
+        "-p --publish -w --workdir -u --user --name --network --net --entrypoint": ignore,
+        "--platform -l --label": ignore,
         "-m --memory --cpus -h --hostname --add-host --cap-add --cap-drop --restart --device --gpus": ignore,
         "--security-opt --shm-size --tmpfs --ulimit --pull --health-cmd --link --dns": ignore,
     },
@@ -55,7 +57,7 @@ def _run(context: Context, args: Sequence[str]) -> None:
 
 def _configure(context: Context, args: Sequence[str], settings: str) -> None:
     words = [part for arg in args if not arg.startswith("-") for part in arg.split("=", 1)]
-    for name, value in zip(words, words[1:], strict=False):
+    for name, value in pairwise(words):
         if _SOURCE_SETTING.search(name):
             endpoint(context, value)
     local = {"--location=project", "project", "--local", "--site"}.intersection(args)
@@ -63,12 +65,12 @@ def _configure(context: Context, args: Sequence[str], settings: str) -> None:
         context.configure(settings)
 
 
-def _manager(settings: str = "") -> Handler:
-    """`settings` is the file that `config set` writes."""
+def _manager(runners: str, settings: str = "") -> Handler:
+    """The verbs in `runners` run a program, and `settings` is the file that `config set` writes."""
 
     def handle(context: Context, args: Sequence[str]) -> None:
         verb = args[0] if args else ""
-        if verb in _RUNNERS:
+        if verb in runners.split():
             _run(context, args[1:])
         elif verb == "venv":
             context.run("argv", *args)
@@ -82,7 +84,7 @@ def _manager(settings: str = "") -> Handler:
 
 def _packages(context: Context, args: Sequence[str]) -> None:
     others = []
-    for before, arg in zip(["", *args], args, strict=False):
+    for before, arg in pairwise(["", *args]):
         name, _, value = arg.partition("=")
         if before in _FOLDER_OPTIONS or name in _FOLDER_OPTIONS:
             context.write(arg if before in _FOLDER_OPTIONS else value)
@@ -133,11 +135,12 @@ def _docker(context: Context, args: Sequence[str]) -> None:
 
 
 PROGRAMS: dict[str, Handler] = {
-    "npm pnpm": _manager("~/.npmrc"),
-    "yarn": _manager("~/.yarnrc"),
-    "pip": _manager("~/.config/pip/pip.conf"),
-    "conda mamba micromamba": _manager("~/.condarc"),
-    "uv pipx poetry pdm pipenv hatch cargo gem bundle composer": _manager(),
+    "npm pnpm": _manager("exec dlx x", "~/.npmrc"),
+    "yarn": _manager("exec dlx", "~/.yarnrc"),
+    "pip": _manager("", "~/.config/pip/pip.conf"),
+    "conda mamba micromamba": _manager("run", "~/.condarc"),
+    "uv pipx poetry pdm pipenv hatch": _manager("run"),
+    "cargo gem bundle composer": _manager("exec"),
     "npx pnpx bunx uvx": _run,
     "go": _go,
     "docker podman nerdctl": _docker,

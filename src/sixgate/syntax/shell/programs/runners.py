@@ -126,6 +126,7 @@ def _powershell(context: Context, args: Sequence[str]) -> None:
 
 def _cmd(context: Context, args: Sequence[str]) -> None:
     line = " ".join(arg for arg in args if not re.fullmatch(r"//?[a-zA-Z]", arg))
+    line = re.sub(r"(?i)\btype ", "cat ", line)
     context.run("bash", re.sub(r"%(\w+)%", lambda name: f"${{{name[1].upper()}}}", line).replace("\\", "/"))
 
 

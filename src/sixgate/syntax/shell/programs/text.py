@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sixgate.syntax.shell.effects import Context
 from sixgate.syntax.shell.programs.options import (
@@ -97,7 +98,7 @@ def _jq(context: Context, args: Sequence[str]) -> None:
 
 
 def _test(context: Context, args: Sequence[str]) -> str:
-    for operator, operand in zip(args, args[1:], strict=False):
+    for operator, operand in pairwise(args):
         if re.fullmatch(r"-[defrswxLh]", operator):
             context.mention(operand)
     return ""

@@ -3,10 +3,20 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import unquote
 
 from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
-from sixgate.syntax.shell.programs.options import Handler, Options, contact, ignore, mention, read, write
+from sixgate.syntax.shell.programs.options import (
+    Handler,
+    Options,
+    contact,
+    ignore,
+    mention,
+    program,
+    read,
+    write,
+)
 
 _FILE_URL = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[a-z]:))?", re.IGNORECASE)
 
@@ -50,7 +60,8 @@ def _wgetrc(context: Context, setting: str) -> None:
 
 _CURL = Options(
     {
-        "-X --request -A --user-agent -e --referer -u --user -U --proxy-user -m --max-time -r --range": ignore,
+        "-X --request -A --user-agent -e --referer -u --user -U --proxy-user": ignore,
+        "-m --max-time -r --range": ignore,
         "-C --continue-at -Y -y -z --time-cond -Q --quote -P -t --data-raw --form-string --url": ignore,
         "--connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize": ignore,
         "--limit-rate --proto --proto-redir --proto-default --noproxy --interface --oauth2-bearer": ignore,
@@ -92,7 +103,7 @@ _HTTPIE = Options(
 
 def _values(args: Sequence[str], option: str) -> list[str]:
     """Every value of an option that may be repeated."""
-    pairs = zip(args, [*args[1:], ""], strict=False)
+    pairs = pairwise([*args, ""])
     return [arg.partition("=")[2] or after for arg, after in pairs if arg.partition("=")[0] == option]
 
 
@@ -125,6 +136,10 @@ def _wget(context: Context, args: Sequence[str]) -> None:
         _save_by_name(context.within(parsed.value("-P --directory-prefix --dir") or "."), parsed.operands)
 
 
+def _page(context: Context, address: str) -> None:
+    (mention if re.fullmatch(r"[./~].*|[^:]*\.html?", address) else fetch)(context, address)
+
+
 def _httpie(context: Context, args: Sequence[str]) -> None:
     operands = _HTTPIE.parse(context, args).operands
     if len(operands) > 1 and re.fullmatch(r"get|post|put|patch|delete|head|options", operands[0].lower()):
@@ -135,4 +150,9 @@ def _httpie(context: Context, args: Sequence[str]) -> None:
         _field(context, item)
 
 
-PROGRAMS: dict[str, Handler] = {"curl curlie": _curl, "wget wget2": _wget, "http https xh xhs": _httpie}
+PROGRAMS: dict[str, Handler] = {
+    "curl curlie": _curl,
+    "wget wget2": _wget,
+    "http https xh xhs": _httpie,
+    "lynx w3m links elinks": program(_page),
+}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
 from sixgate.syntax.shell.programs.options import Role, ignore, write
@@ -19,7 +20,8 @@ def endpoint(context: Context, value: str) -> None:
 _ROLES: dict[str, Role] = {
     name: role
     for names, role in {
-        "-m --message --msg --title --body --notes --description --comment --subject --summary --text": ignore,
+        "-m --message --msg --title --body --notes --description --comment": ignore,
+        "--subject --summary --text": ignore,
         "--grep --regex --regexp --pattern --testNamePattern --label --format --query --jq --author": ignore,
         "--exclude --exclude-dir --ignore --ignore-pattern --ignore-glob --skip": ignore,
         "--base --base-href --public-url --public-path --homepage --origin --allow-origin": ignore,
@@ -35,7 +37,7 @@ _IN_PLACE = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 def unknown_program(context: Context, args: Sequence[str]) -> None:
     rewrites = not _IN_PLACE.isdisjoint(args)
     role: Role | None = None
-    for arg in args:
+    for previous, arg in pairwise(["", *args]):
         if arg.startswith("-"):
             name, equals, arg = arg.partition("=")
             role = _ROLES.get(name)
@@ -47,7 +49,7 @@ def unknown_program(context: Context, args: Sequence[str]) -> None:
             role(context, arg)
         elif URL.match(arg):
             context.contact(arg)
-        elif rewrites:
+        elif rewrites and not previous.startswith(("--config", "--ignore", "-c")):
             context.write(arg)
         elif not _ASSIGNED_URL.match(arg):
             context.mention(arg.removeprefix("file://"))
