@@ -11,7 +11,7 @@ from sixgate.host.dump import DumpedRow, read_dump
 from sixgate.host.events import Entry, Tools
 from sixgate.host.probe import HostGoneError, OrderError, boot
 from sixgate.host.profile import Profile
-from sixgate.sandbox.runner import StarvedError
+from sixgate.sandbox.process import StarvedError
 
 READY_S = 30
 

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import sys
 import tarfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,11 +16,10 @@ from sixgate.gates.baseline import Baseline, observe
 from sixgate.gates.t1_install import key_line
 from sixgate.host.builds import ensure_build, requested_version
 from sixgate.host.cache import fill_once
-from sixgate.host.machine import SCRIPTS, Machine
+from sixgate.host.machine import SCRIPTS, Machine, working_sandbox
 from sixgate.host.profile import Profile
-from sixgate.host.scratch import scratch_folder, sweep_scratch
-from sixgate.host.toolchain import ensure_bwrap, ensure_toolchain
-from sixgate.sandbox.runner import REMEDY, Sandbox
+from sixgate.host.scratch import scratch_folder
+from sixgate.host.toolchain import ensure_toolchain
 
 
 @dataclass(frozen=True)
@@ -62,21 +60,6 @@ def prepare_rig(dsh: str) -> Rig:
     return Rig(
         baseline.dsh_version, build.label, (Machine(sandbox, toolchain, build, folder / "warm"), baseline)
     )
-
-
-def working_sandbox() -> Sandbox:
-    if sys.platform != "linux":
-        raise TroubleError(f"The sandbox runs on Linux only. {REMEDY}")
-    sweep_scratch()
-    sandbox = Sandbox(ensure_bwrap())
-
-    async def check() -> None:
-        async with scratch_folder() as scratch:
-            (scratch / "w").mkdir()
-            await sandbox.check(scratch / "w")
-
-    anyio.run(check)
-    return sandbox
 
 
 async def _warm_up(machine: Machine, folder: Path) -> None:

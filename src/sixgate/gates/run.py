@@ -21,7 +21,7 @@ from sixgate.gates.verdict import decide
 from sixgate.gates.watcher import Watcher
 from sixgate.host.scratch import require_space, scratch_folder
 from sixgate.plugin.spec import Folder, Tarball, canonical, parse_spec
-from sixgate.sandbox.runner import StarvedError
+from sixgate.sandbox.process import StarvedError
 from sixgate.text import one_line
 
 _FIXED_WORDS = {"verdict", "failure_code", "whose", "outcome", "cause", "input"}

@@ -90,7 +90,7 @@ def explain(outcome: Outcome, packages: Sequence[Package]) -> Problem:
     error = _PNPM_ERROR.search(outcome.log)
     line = f"{error[1]}: {error[2]}" if error else key_line(outcome.log)
     if (
-        re.search(r"ENOSPC|EDQUOT|SQLITE_(FULL|BUSY)|database (is locked|or disk is full)|^bwrap:", line)
+        re.search(r"ENOSPC|EDQUOT|SQLITE_(FULL|BUSY)|database (is locked|or disk is full)", line)
         or outcome.status > 128
     ):
         raise TroubleError(f"This machine could not finish the install: {line}")
@@ -119,9 +119,7 @@ def invalid_bundle(package: Package, said: str) -> Problem:
 def key_line(log: str) -> str:
     lines = [line.strip() for line in log.splitlines() if line.strip()]
     errors = (
-        line
-        for line in lines
-        if re.match(r"\w*Error\b|bwrap:|dsh: (?!initialized|warning|plugin command)", line)
+        line for line in lines if re.match(r"\w*Error\b|dsh: (?!initialized|warning|plugin command)", line)
     )
     return next(errors, lines[-1] if lines else "it printed nothing")
 

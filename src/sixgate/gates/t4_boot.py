@@ -15,7 +15,7 @@ from sixgate.gates.t1_install import INCOMPATIBLE, key_line
 from sixgate.gates.t4_entries import Subject
 from sixgate.host.events import Entry, Fault, Tool, Tools
 from sixgate.host.probe import Host, HostGoneError, OrderError
-from sixgate.sandbox.runner import StarvedError
+from sixgate.sandbox.process import StarvedError
 
 WINDOW_S = 12
 RESPOND_S = 10
@@ -111,6 +111,8 @@ async def explain_end(host: Host, subject: Subject, when: str) -> Problem:
         return explain_fault(host.crash, packages, f"DSH crashed {when}", "host-crashed")
     if deadline.passed:
         return problem("host-blocked", f"DSH stopped answering the probe {when}.")
+    if not host.exit_stack:
+        process.rule_out_our_fault(status)
     if where := of_stack(packages, host.exit_stack):
         return problem(
             "host-exited", f"The plugin called process.exit({status}){cite(where)}, ending DSH {when}.", where

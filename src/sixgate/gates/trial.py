@@ -1,5 +1,6 @@
 """The gates in their order."""
 
+import importlib
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
@@ -99,7 +100,7 @@ class Trial:
             return
 
         sheet.begin("T2")
-        listing, dump = await _side_by_side(profile.list_plugins, profile.dump_config)
+        listing, dump = await _list_and_dump(profile)
         if not sheet.end("T2", *t2_listed.judge(listing, packages)):
             return
         sheet.begin("T3")
@@ -144,16 +145,19 @@ class Trial:
         return baseline
 
 
-async def _side_by_side(*steps: Callable[[], Awaitable[Outcome]]) -> list[Outcome]:
-    outcomes: dict[int, Outcome] = {}
+async def _list_and_dump(profile: Profile) -> tuple[Outcome, Outcome]:
+    """Side by side, since listing takes four times as long."""
+    listings: list[Outcome] = []
 
-    async def run(index: int) -> None:
-        outcomes[index] = await steps[index]()
+    async def list_plugins() -> None:
+        listings.append(await profile.list_plugins())
 
     try:
         async with anyio.create_task_group() as tasks:
-            for index in range(len(steps)):
-                tasks.start_soon(run, index)
+            tasks.start_soon(list_plugins)
+            dump = await profile.dump_config()
+            # T5 needs this slow import, and now we are only waiting.
+            importlib.import_module("sixgate.gates.arguments")
     except ExceptionGroup as group:
         raise group.exceptions[0] from None
-    return [outcomes[index] for index in range(len(steps))]
+    return listings[0], dump

@@ -1,15 +1,20 @@
 """Everything that a sandboxed DSH needs, mounted in one way for every step."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import anyio
+
+from sixgate.errors import TroubleError
 from sixgate.host import builds
 from sixgate.host.cache import cache_folder
 from sixgate.host.registry import registry_access
-from sixgate.host.toolchain import Toolchain
-from sixgate.sandbox.runner import Sandbox
+from sixgate.host.scratch import scratch_folder, sweep_scratch
+from sixgate.host.toolchain import Toolchain, ensure_bwrap
+from sixgate.sandbox.runner import REMEDY, Sandbox
 from sixgate.sandbox.walls import SCRATCH, Walls
 
 SCRIPTS = Path(__file__).with_name("js")
@@ -39,6 +44,22 @@ ENVIRONMENT = {
     "pnpm_config_fetch_retry_mintimeout": "1000",
     "pnpm_config_fetch_timeout": "45000",
 }
+
+
+def working_sandbox() -> Sandbox:
+    """Raises `TroubleError` with the remedy. Blocks, so call it outside an event loop."""
+    if sys.platform != "linux":
+        raise TroubleError(f"The sandbox runs on Linux only. {REMEDY}")
+    sweep_scratch()
+    sandbox = Sandbox(ensure_bwrap())
+
+    async def check() -> None:
+        async with scratch_folder() as scratch:
+            (scratch / "w").mkdir()
+            await sandbox.check(scratch / "w")
+
+    anyio.run(check)
+    return sandbox
 
 
 @dataclass(frozen=True)

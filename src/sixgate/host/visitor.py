@@ -23,8 +23,8 @@ _FINISHED = """() => {
   return text.includes('Failed to load plugins') || (text.trim() && !text.includes('Loading plugins'))
 }"""
 _FROM_PLUGINS = """function () {
-  const stack = error => Object.hasOwn(error, 'stack') ? String(error.stack) : ''
-  const thrown = this.filter(error => /(apply|callback|_execute)\\b.*[/]plugins[/]/.test(stack(error)))
+  const real = this.filter(error => Object.hasOwn(error, 'stack') && Object.hasOwn(error, 'message'))
+  const thrown = real.filter(error => /(apply|callback|_execute)\\b.*[/]plugins[/]/.test(error.stack))
   return thrown.map(error => String(error).slice(0, 2000))
 }"""
 

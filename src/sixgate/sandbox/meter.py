@@ -31,6 +31,7 @@ class Meter:
         self._times: dict[str, tuple[int, int]] = {}
         self._free_when_measured = shutil.disk_usage(folders[0]).free
         self._disk = 0
+        self._oom_kills = _oom_kills()
 
     def sample(self) -> Sample:
         before, self._times = self._times, {}
@@ -70,6 +71,10 @@ class Meter:
             counters |= dict(line.split() for line in (self._init / "net/snmp6").read_text().splitlines())
         return sum(int(counters.get(name, 0)) for name in _UNREACHED)
 
+    def memory_ran_out(self) -> bool:
+        """Whether the kernel has killed anything on this machine for lack of memory, since the start."""
+        return _oom_kills() > self._oom_kills
+
     def _pids(self) -> list[str]:
         with suppress(OSError):
             # Until bubblewrap has changed the root, this path shows the whole machine.
@@ -85,6 +90,12 @@ class Meter:
                     if not status.st_nlink:
                         sizes[status.st_ino] = status.st_blocks * 512
         return sum(sizes.values())
+
+
+def _oom_kills() -> int:
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/vmstat").read_text().partition("\noom_kill ")[2].split()[0])
+    return 0
 
 
 def _words(path: str) -> list[bytes]:

@@ -1,5 +1,6 @@
 """A running sandbox: its output, its deadlines and its end."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,12 +9,18 @@ import anyio
 import psutil
 from anyio.abc import ByteReceiveStream, Process, TaskGroup
 
+from sixgate.errors import TroubleError
 from sixgate.sandbox.limits import TICK_S, Limits
 from sixgate.sandbox.log import BoundedLog
 from sixgate.sandbox.meter import Meter
 
 # A deadline stretches to this multiple before the machine counts as starved.
 _MOST_STRETCH = 8
+
+
+class StarvedError(TroubleError):
+    def __init__(self) -> None:
+        super().__init__("The machine had too little CPU or memory left for the test.")
 
 
 @dataclass
@@ -68,6 +75,13 @@ class Confined:
         while self._open_streams or self._init_lives():
             await anyio.sleep(0.002)
         return status
+
+    def rule_out_our_fault(self, status: int) -> None:
+        """Raise if the command ended because of this machine."""
+        if status == 128 + signal.SIGKILL and not self.breach and self.meter.memory_ran_out():
+            raise StarvedError
+        if status and self.log.text.startswith(("bwrap: ", "prlimit: ")):
+            raise TroubleError(f"The sandbox did not start: {self.log.text}")
 
     async def stop(self) -> None:
         """Killing a namespace's first process kills every other. Nothing inside needs a clean exit."""

@@ -17,7 +17,7 @@ from sixgate.errors import TroubleError
 from sixgate.sandbox.limits import Limits
 from sixgate.sandbox.log import BoundedLog
 from sixgate.sandbox.meter import Meter
-from sixgate.sandbox.process import Confined
+from sixgate.sandbox.process import Confined, StarvedError
 from sixgate.sandbox.walls import Walls
 from sixgate.text import one_line
 
@@ -44,20 +44,17 @@ class Outcome:
         return self.status == 0 and not self.timed_out and not self.breach
 
 
-class StarvedError(TroubleError):
-    def __init__(self) -> None:
-        super().__init__("The machine was too busy to give the test its time. Run it again under less load.")
-
-
 @dataclass(frozen=True)
 class Sandbox:
     bwrap: Path
     limits: Limits = field(default_factory=Limits)
 
     async def check(self, scratch: Path) -> None:
-        outcome = await self.run(["true"], Walls(scratch), seconds=30)
-        if not outcome.ok:
-            raise TroubleError(f"The sandbox does not work here ({one_line(outcome.log, 200)}). {REMEDY}")
+        async with self.start(["true"], Walls(scratch)) as process:
+            if await process.wait():
+                raise TroubleError(
+                    f"The sandbox does not work here ({one_line(process.log.text, 200)}). {REMEDY}"
+                )
 
     async def run(
         self, command: Sequence[str], walls: Walls, *, seconds: float, capture: bool = False
@@ -70,6 +67,7 @@ class Sandbox:
             status = await process.wait()
         if deadline.starved:
             raise StarvedError
+        process.rule_out_our_fault(status)
         return Outcome(status, process.log.text, stdout.text, deadline.passed, process.breach)
 
     @asynccontextmanager
