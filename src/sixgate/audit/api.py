@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from sixgate.audit.record import Capability
 
-Reading = Literal["", "open", "command", "code", "function", "module", "variable", "timer", "worker"]
+Reading = Literal[
+    "", "open", "command", "binding", "code", "function", "module", "variable", "timer", "worker"
+]
 
 
 class Api(NamedTuple):

@@ -1,9 +1,9 @@
 """One file's analysis: find where powerful values first appear, and follow each."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
 
 from sixgate.audit import catalog, context, platform, readings, targets
 from sixgate.audit.api import FETCH
@@ -14,14 +14,15 @@ from sixgate.audit.uses import Uses
 from sixgate.syntax.javascript import interop, nodes, scopes, storing
 from sixgate.syntax.javascript.cargo import Cargo, Carrier
 from sixgate.syntax.javascript.flow import Tracer, follow
+from sixgate.syntax.javascript.limits import MAX_DEPTH, TooCostlyError, TooDeepError
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.project import Project, is_test
-from sixgate.syntax.javascript.source import MAX_DEPTH, Source, TooDeepError
+from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
 
-# Real files take a small part of this; it bounds the work on code that is made to be costly.
-_STEPS = 50_000
-_STEPS_PER_BYTE = 2
+# Real files take less than a tenth of this.
+_SECONDS = 5.0
+_SECONDS_PER_BYTE = 5e-6
 _MAX_INLINE_DEPTH = 3
 _SMALL_PACKAGE = 200_000
 _ESCAPED_LETTER = re.compile(rb"\\u(?:00|\{0*)[2-7][0-9a-fA-F](?![0-9a-fA-F]+\})")
@@ -55,14 +56,23 @@ class Package:
 
     def read_file(self, name: str) -> None:
         self.project.make_room(name)
-        _Reader(self, self.project.source(name), None, 0).read()
+        self._read(self.project.source(name), None, 0)
 
-    def read_inline(self, code: str, place: Place, depth: int = 1) -> None:
+    def read_inline(self, code: str, place: Place, depth: int = 0) -> None:
         """Code that stands in a string, a script or a patch. Its findings are cited at `place`."""
         if depth > _MAX_INLINE_DEPTH:
             self.ledger.gap(place, "code is nested in strings too deeply")
         else:
-            _Reader(self, Source(f"{place.file}.js", code.encode(errors="replace")), place, depth).read()
+            self._read(
+                Source(f"{place.file}.js", code.encode(errors="replace"), self.project.clock), place, depth
+            )
+
+    def _read(self, source: Source, place: Place | None, depth: int) -> None:
+        reader = _Reader(self, source, place, depth)
+        # Code in a string is read on its file's time.
+        if not depth:
+            self.project.clock.allow(_SECONDS + _SECONDS_PER_BYTE * len(source.text))
+        reader.read()
 
 
 class _Reader:
@@ -84,21 +94,28 @@ class _Reader:
         self._carrier = Carrier(self._evaluator, Uses(self._recorder))
 
     def read(self) -> None:
-        source = self._source
-        if line := source.first_error():
+        if line := self._source.first_error():
             self._gap(line, "there is a syntax error, so uses near it may be missed")
-        steps, limit = count(), _STEPS + _STEPS_PER_BYTE * len(source.text)
+        seeds: list[Callable[[], None]] = [
+            partial(self._from_global, name) for name in catalog.GLOBALS if name.encode() in self._source.text
+        ]
+        seeds += [self._from_imports, self._from_context, self._from_disguises, self._from_elements]
         try:
-            self._from_globals()
-            self._from_imports()
-            self._from_context()
-            self._from_disguises()
-            self._from_elements()
-            follow(self._carrier, lambda: next(steps) < limit)
+            for seed in seeds:
+                self._finishes(seed)
+            while not self._finishes(partial(follow, self._carrier)):
+                pass
+        except TooCostlyError:
+            self._gap(1, "following its values takes too much time or memory")
+
+    def _finishes(self, work: Callable[[], None]) -> bool:
+        """One part that is nested too deeply does not hide the others."""
+        try:
+            work()
         except (TooDeepError, RecursionError):
-            self._gap(1, f"the code is nested too deeply (the limit is {MAX_DEPTH:,} levels)")
-        if next(steps) > limit:
-            self._gap(1, "following its values takes too many steps")
+            self._gap(1, f"some of it is nested too deeply (the limit is {MAX_DEPTH:,} levels)")
+            return False
+        return True
 
     def _gap(self, line: int, reason: str) -> None:
         self._ledger.gap(self._place or Place(self._source.name, line), reason)
@@ -107,12 +124,17 @@ class _Reader:
         if path:
             self._carrier.send(site, Cargo(path))
 
-    def _from_globals(self) -> None:
-        source = self._source
-        for name in catalog.GLOBALS:
-            if name.encode() in source.text:
-                for node in scopes.references(source, None, name):
-                    self._start(Site(source, node), catalog.known(member_path(GLOBAL, name)))
+    def _land(self, site: Site, path: str) -> None:
+        """`site` is an expression with this value, or a part of a pattern that receives it."""
+        if site.node.type in nodes.ACCESSES | nodes.CALLS:
+            self._start(site, path)
+        else:
+            storing.assign(self._carrier, site, Cargo(path))
+
+    def _from_global(self, name: str) -> None:
+        path = catalog.known(member_path(GLOBAL, name))
+        for node in scopes.references(self._source, None, name):
+            self._start(Site(self._source, node), path)
 
     def _from_imports(self) -> None:
         source = self._source
@@ -147,19 +169,18 @@ class _Reader:
         injected = context.injected(self._evaluator, self._source)
         self._ledger.inject |= injected
         for name, site in context.services(self._evaluator, self._source, injected):
-            if site.node.type in nodes.ACCESSES | nodes.CALLS:
-                self._start(site, f"ctx.{name}")
-            else:
-                storing.assign(self._carrier, site, Cargo(f"ctx.{name}"))
+            self._land(site, f"ctx.{name}")
 
     def _from_disguises(self) -> None:
         """`Function` reached as a function's constructor, and names spelled with escapes."""
         source = self._source
         for token in source.tokens("constructor"):
             access = source.parent(source.parent(token) if token.type == "string_fragment" else token)
-            if access.type not in nodes.ACCESSES:
+            is_pattern = access.type in ("pair_pattern", "object_pattern")
+            holder = source.parent(source.parent(access) if access.type == "pair_pattern" else access)
+            if not is_pattern and access.type not in nodes.ACCESSES:
                 continue
-            subject = nodes.bare(field(access, "object"))
+            subject = nodes.bare(field(holder, "value") if is_pattern else field(access, "object"))
             if subject.type in nodes.CALLS and interop.callee_name(source, subject).endswith(
                 "getPrototypeOf"
             ):
@@ -169,7 +190,12 @@ class _Reader:
                 and b"constructor" in source.text[subject.end_byte - 13 : subject.end_byte]
             )
             if is_constructor or subject.type in nodes.FUNCTIONS:
-                self._start(Site(source, access), f"{GLOBAL}.Function")
+                self._land(
+                    Site(source, access.child_by_field_name("value") or token)
+                    if is_pattern
+                    else Site(source, access),
+                    f"{GLOBAL}.Function",
+                )
         for escape in _ESCAPED_LETTER.finditer(source.text):
             node = source.root.descendant_for_byte_range(*escape.span())
             if node and node.type.endswith("identifier"):

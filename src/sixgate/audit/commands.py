@@ -1,5 +1,6 @@
 """What a shell command does, as the sentinel's reader of shell sees it."""
 
+import re
 from typing import TYPE_CHECKING
 
 from sixgate.audit import targets
@@ -8,6 +9,10 @@ from sixgate.syntax.javascript.values import HOLE
 
 if TYPE_CHECKING:
     from sixgate.syntax.shell import Effects
+
+_INTO_INTERPRETER = re.compile(
+    r"\|\s*(?:sudo )?(?:(?:ba|z)?sh|node|python3?|iex)\s*(?:$|[;&|)\"']|-s\b|-\s|-$)", re.MULTILINE
+)
 
 
 def record_command(ledger: Ledger, place: Place, words: list[str]) -> "Effects":
@@ -25,4 +30,6 @@ def record_command(ledger: Ledger, place: Place, words: list[str]) -> "Effects":
             ledger.credential(place, path)
     if hosts := {contact.host for contact in effects.contacts if contact.host}:
         ledger.contact(place, hosts)
+    if effects.contacts and _INTO_INTERPRETER.search(" ".join(words)):
+        ledger.add("subprocess", place, "Runs what it downloads, which no audit can read.", "review")
     return effects

@@ -9,13 +9,15 @@ from sixgate.audit import catalog, targets
 from sixgate.audit.platform import SERVICES
 from sixgate.syntax.javascript import nodes, scopes, variables
 from sixgate.syntax.javascript.evaluate import Evaluator
+from sixgate.syntax.javascript.flow import exported_as
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
-from sixgate.syntax.javascript.values import ANY, Exports, Items, Outside, Site, Value, Values, union
+from sixgate.syntax.javascript.values import ANY, Exports, Items, Outside, Site, Value, union
 
 _CONTEXT_NAME = re.compile(r"(?:[\w$.#]*[._#])?(?:ctx|context)|[\w$.]*[a-z]Ctx")
 _DERIVED = re.compile(r"(?:\.(?:root|extend\(\)|isolate\(\)|intercept\(\)))+\Z")
 _TAKES_A_PLUGIN = ("inject", "plugin", "using")
+_ENTRY_EXPORTS = ((), ("default",), ("apply",), ("default", "apply"))
 _DECLARES = {"variable_declarator", "pair", *nodes.FIELDS}
 
 
@@ -96,12 +98,8 @@ def _is_plugin(evaluator: Evaluator, function: Site) -> bool:
         return nodes.last_name(source, nodes.callee(source.parent(parent))) in _TAKES_A_PLUGIN
     if nodes.function_name(source, node) == "apply":
         return True
-    if parent.type == "class_body":
-        node = source.parent(parent)
-    module: Values = (Exports(source),)
-    default = evaluator.member(module, "default")
-    entries = default + evaluator.member(module + default, "apply")
-    return any(isinstance(entry, Site) and entry.node == node for entry in entries)
+    entry = Site(source, source.parent(parent) if parent.type == "class_body" else node)
+    return any(keys in _ENTRY_EXPORTS for keys in exported_as(evaluator, entry))
 
 
 def injected(evaluator: Evaluator, source: Source) -> set[str]:

@@ -1,5 +1,6 @@
 """What has been seen so far. Text from the plugin is made inert, redacted and bounded as it comes in."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -70,6 +71,8 @@ class Ledger:
         self.add("env-access", place, detail, "review")
 
     def credential(self, place: Place, path: str) -> None:
+        # One spelling, whether or not the folder that it lies in was worked out.
+        path = re.sub(r"\A[\0/]*/(?=\.)", f"{HOLE}/", path)
         self.credential_paths.add(shown(path))
         self.add("credential-access", place, f"Touches {shown(path)}.")
 

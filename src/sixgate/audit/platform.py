@@ -81,7 +81,7 @@ _NODE = {
     f"{REQUIRE}.main.require": _LOAD,
     **members("process", "getBuiltinModule mainModule.require", _LOAD),
     "process.dlopen": _NATIVE,
-    **members("process", "binding _linkedBinding", Api(("unresolved",), detail="Uses Node's internals.")),
+    **members("process", "binding _linkedBinding", Api(reading="binding", detail="Uses Node's internals.")),
     "process.loadEnvFile": Api(("fs-read", "credential-access"), paths=(0,), detail="Loads a .env file."),
     **members(ENVIRONMENT, "hasOwnProperty", Api(reading="variable")),
     "sqlite.DatabaseSync": Api(("fs-read", "fs-write"), paths=(0,)),

@@ -28,6 +28,10 @@ _ASSETS = (
 )
 _FLAG_NAMES = {"O_RDONLY": "r", "O_WRONLY": "w"}
 _MODES: dict[Capability, set[str]] = {"fs-read": {"r", "+", HOLE}, "fs-write": {"w", "a", "+", HOLE}}
+_BINDINGS: dict[str, Capability] = {
+    **dict.fromkeys(["spawn_sync", "process_wrap"], "subprocess"),
+    **dict.fromkeys(["tcp_wrap", "udp_wrap"], "network"),
+}
 _MOST_ALTERNATIVES = 10
 
 
@@ -119,8 +123,13 @@ def _variable(recorder: Recorder, call: Call, _api: Api) -> Capabilities:
     return ()
 
 
+def _binding(recorder: Recorder, call: Call, _api: Api) -> Capabilities:
+    return tuple(_BINDINGS.get(name, "unresolved") for name in texts(recorder.arguments(call, 0)))
+
+
 READINGS: dict[str, Callable[[Recorder, Call, Api], Capabilities]] = {
     "open": _open,
+    "binding": _binding,
     "command": _command,
     "code": _code,
     "function": lambda recorder, call, api: _code(recorder, call, api, max(len(call.arguments) - 1, 0)),

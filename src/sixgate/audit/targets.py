@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sixgate.policy.credentials import is_credential_path, matches_credential_path
 from sixgate.policy.hosts import host_of
-from sixgate.syntax.javascript.values import HOLE, Items, Resolver, Site, Values, texts
+from sixgate.syntax.javascript.values import HOLE, Added, Items, Resolver, Site, Values, texts
 
 _URL_OPTIONS = ("url", "uri", "href", "baseURL", "baseUrl", "prefixUrl", "origin", "connectionString", "dsn")
 _AUTHORITY = re.compile(r"\s*(?:[a-zA-Z\0][\w+.:\0-]*:)?//([^/?#\\]*)")
@@ -30,13 +30,17 @@ def hints_at_credentials(text: bytes) -> bool:
 def bare_host(authority: str) -> str | None:
     """A hole right after a whole name is taken for the path, as in `ORIGIN + path`."""
     name, hole, rest = authority.rpartition("@")[2].partition(HOLE)
-    is_whole = ":" in name or (re.search(r"\.[a-zA-Z]{2,}\Z|\Alocalhost\Z", name) and "." not in rest)
+    is_whole = ":" in name or (
+        re.search(r"(?:\.[a-zA-Z]{2,}|\Alocalhost|(?:\.\d+){3})\Z", name) and "." not in rest
+    )
     return host_of(name.removesuffix(":")) if is_whole or not hole else None
 
 
 def url_host(url: str) -> str | None:
     authority = None if is_local(url) else _AUTHORITY.match(url)
-    return bare_host(authority[1]) if authority else None
+    host = bare_host(authority[1]) if authority else None
+    # Without a scheme, `//name` is more often two paths that were joined.
+    return host if host and ("." in host or not url.lstrip().startswith("//")) else None
 
 
 def is_local(url: str) -> bool:
@@ -44,7 +48,9 @@ def is_local(url: str) -> bool:
 
 
 def objects(values: Values) -> Values:
-    return tuple(value for value in values if isinstance(value, Site) and value.node.type == "object")
+    return tuple(
+        v for v in values if isinstance(v, Added) or (isinstance(v, Site) and v.node.type == "object")
+    )
 
 
 def strings(values: Values) -> list[str]:

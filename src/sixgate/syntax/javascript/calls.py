@@ -89,8 +89,8 @@ def _builtin(resolver: Resolver, function: Outside, call: Call) -> Iterator[Valu
     elif path.endswith((".fs.resolve", ".shell.resolve", ".fs.processPath")) and call.arguments:
         # DSH's services turn a path into a target, and a request into a command, this way.
         yield from resolver.operands(call)[0]
-    elif _SCHEMA_OBJECT.search(path) and call.arguments:
-        # A schema is folded to its defaults.
+    elif (path == "globalThis.Map" or _SCHEMA_OBJECT.search(path)) and call.arguments:
+        # A Map is folded to its list of pairs, and a schema to its defaults.
         yield from resolver.operands(call)[0]
     elif path.startswith("globalThis.Object.") and call.arguments:
         yield _listing(resolver, path.rpartition(".")[2], resolver.operands(call)[0])
@@ -131,6 +131,12 @@ def _method(resolver: Resolver, subject: str | Items, method: str, call: Call) -
     if method in ("map", "flatMap") and call.arguments:
         callbacks = [f for f in resolver.operands(call)[0] if isinstance(f, Site)]
         return (Items(tuple(returned(resolver, f) for f in callbacks) or (ANYTHING,), ordered=False),)
+    if method == "get":
+        pairs = resolver.member((subject,), ANY)
+        wanted = resolver.arguments(call, [0])
+        is_known = all(isinstance(key, str) and HOLE not in key for key in wanted)
+        chosen = (p for p in pairs if not is_known or set(wanted) & set(resolver.member((p,), "0")))
+        return resolver.member(tuple(chosen), "1") or ANYTHING
     if method in _SELECTS:
         return (Items(subject.elements, ordered=False),)
     return resolver.member((subject,), ANY) if method in _PICKS else ANYTHING

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from tree_sitter import Node
 
 from sixgate.syntax.javascript.evaluate import Evaluator
+from sixgate.syntax.javascript.limits import MAX_VISITS, TooCostlyError
 from sixgate.syntax.javascript.values import ANY, Call, Site
 
 RESULT = "\0result"
@@ -62,12 +63,17 @@ class Carrier:
         self.watcher = watcher
         self.stored: dict[tuple[str, Site], bool] = {}
         """Where values were put into objects, and whether anything has been seen to take them out."""
+        self.exported: set[tuple[str, ...]] = set()
+        """The keys under which files export the cargo."""
         self._waiting: list[deque[tuple[Site, Cargo]]] = [deque() for _ in range(_MAX_WRAPS + 1)]
         self._seen: set[object] = set()
 
     def is_new(self, place: object, cargo: Cargo) -> bool:
-        key = (place, cargo)
-        return key not in self._seen and not self._seen.add(key)  # type: ignore[func-returns-value]
+        before = len(self._seen)
+        if before > MAX_VISITS:
+            raise TooCostlyError
+        self._seen.add((place, cargo))
+        return len(self._seen) > before
 
     def send(self, site: Site, cargo: Cargo) -> None:
         """The expression at `site` has this value."""

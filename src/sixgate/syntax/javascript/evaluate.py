@@ -61,6 +61,7 @@ class Evaluator:
 
     def spend(self) -> bool:
         """Counts one step of the present question, and says whether it may go on."""
+        self.project.clock.tick()
         self._steps += 1
         return self._steps < self._limit
 
@@ -221,11 +222,8 @@ def _access(evaluator: Evaluator, site: Site) -> Iterator[Value]:
         yield places.get(name) or Outside(f"import.meta.{name}")
         return
     values = evaluator.evaluate(subject)
-    is_own = subject.node.type == "identifier" and not all(isinstance(v, Outside) for v in values or ANYTHING)
     for key in evaluator.keys(site):
         yield from evaluator.member(values, key)
-        if is_own and key.isidentifier():
-            yield from members.added_later(evaluator, subject, key)
 
 
 def _this(_evaluator: Evaluator, site: Site) -> Values:

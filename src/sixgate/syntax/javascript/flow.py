@@ -15,9 +15,10 @@ _STEPS_FOR_CALLERS = 400
 _LARGEST_CALLER = 400_000
 
 
-def follow(carrier: Carrier, may_go_on: Callable[[], bool]) -> None:
+def follow(carrier: Carrier, may_go_on: Callable[[], bool] = lambda: True) -> None:
     """Carries everything that was sent to its end. What is left when told to stop has escaped."""
     while waiting := carrier.take():
+        carrier.evaluator.project.clock.tick()
         if may_go_on():
             _step(carrier, *waiting)
         else:
@@ -44,6 +45,19 @@ class _Calls:
         self.found.append(None)
 
 
+def _follow_briefly(carrier: Carrier, function: Site, may_go_on: Callable[[], bool] = lambda: True) -> None:
+    carrier.send(function, Cargo("function"))
+    steps = iter(range(_STEPS_FOR_CALLERS))
+    follow(carrier, lambda: next(steps, None) is not None and may_go_on())
+
+
+def exported_as(evaluator: Evaluator, function: Site) -> set[tuple[str, ...]]:
+    """The keys that lead to a function from the exports of any file."""
+    carrier = Carrier(evaluator, _Calls())
+    _follow_briefly(carrier, function)
+    return carrier.exported
+
+
 class Tracer(Evaluator):
     """An evaluator that finds a parameter's values at the function's calls."""
 
@@ -60,9 +74,7 @@ class Tracer(Evaluator):
             calls = _Calls()
             self._callers[function.node] = calls.found
             carrier = Carrier(self, calls, lambda importer: self._may_hold_callers(importer, function))
-            carrier.send(function, Cargo("function"))
-            steps = iter(range(_STEPS_FOR_CALLERS))
-            follow(carrier, lambda: next(steps, None) is not None and self.spend())
+            _follow_briefly(carrier, function, self.spend)
         return self._callers[function.node]
 
     def _may_hold_callers(self, importer: str, function: Site) -> bool:
@@ -229,7 +241,7 @@ _RULES: dict[str, Callable[[Carrier, Site, Node, Cargo], None]] = {
     **dict.fromkeys(["return_statement", "arrow_function"], _returned),
     **dict.fromkeys(["export_statement", "export_specifier"], _exported),
     **dict.fromkeys(["class_heritage", "extends_clause"], _extended),
-    **dict.fromkeys(["throw_statement", "jsx_expression", "template_substitution"], _lost),
+    **dict.fromkeys(["with_statement", "throw_statement", "jsx_expression", "template_substitution"], _lost),
     "variable_declarator": _assigned,
     "binary_expression": _operand,
     "arguments": passing.passed,

@@ -4,7 +4,6 @@ import binascii
 import posixpath
 import re
 from collections.abc import Callable
-from itertools import islice, product
 from urllib.parse import unquote
 
 from sixgate.syntax.javascript.values import (
@@ -15,9 +14,7 @@ from sixgate.syntax.javascript.values import (
     Items,
     Value,
     Values,
-    clipped,
-    texts,
-    union,
+    combined,
 )
 
 PACKAGE = "/\1package"
@@ -62,9 +59,10 @@ def _replace(text: str, old: str, new: str, count: int) -> str:
 
 
 def _split(text: str, separator: str) -> Value:
-    if HOLE in separator:
+    pieces = text.split(separator) if separator else text
+    if HOLE in separator or len(pieces) > MAX_ALTERNATIVES:
         return HOLE
-    return Items(tuple((piece,) for piece in (text.split(separator) if separator else text)))
+    return Items(tuple((piece,) for piece in pieces))
 
 
 def _slice(text: str, start: str, end: str | None = None) -> str:
@@ -139,12 +137,12 @@ def url_part(url: str, name: str) -> Values:
 
 
 def apply(operation: Callable[..., Value], operands: list[Values]) -> Values:
-    """The operation's result for each choice of operands. What JavaScript would reject is unknown."""
-    results: list[Value] = []
-    for choice in islice(product(*map(texts, operands)), MAX_ALTERNATIVES + 1):
+    """Operands that do not suit the operation make the result unknown."""
+
+    def attempt(*choice: str) -> Value:
         try:
-            result = operation(*choice)
+            return operation(*choice)
         except (TypeError, ValueError, OverflowError):
-            result = HOLE
-        results.append(clipped(result) if isinstance(result, str) else result)
-    return union(results)
+            return HOLE
+
+    return combined(operands, attempt)

@@ -10,6 +10,7 @@ from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import (
     ANY,
     UNKNOWN,
+    Added,
     Call,
     Exports,
     Instance,
@@ -38,6 +39,8 @@ def member(resolver: Resolver, value: Value, key: str) -> Iterable[Value]:
         return resolver.remember(Site(value.source, value.source.root), key, _exported, key)
     if isinstance(value, Instance):
         return resolver.remember(value.of, f"this.{key}", _of_class, key, True)
+    if isinstance(value, Added):
+        return resolver.evaluate(value.assignment) if key in (value.key, ANY) else ()
     if isinstance(value, Items):
         elements = value.elements
         if value.ordered and key.isdecimal() and len(key) < 9:
@@ -119,25 +122,6 @@ def _stored(resolver: Resolver, target: Site) -> Values:
     if parent.type in nodes.ASSIGNMENTS and field(parent, "left") == target.node:
         return resolver.evaluate(target.at(parent))
     return ()
-
-
-def added_later(resolver: Resolver, variable: Site, key: str) -> Values:
-    """What `variable.key = value` puts into an object after it is made."""
-    source, name = variable.source, variable.source.spelling(variable.node)
-    scope = scopes.scope_of(source, variable.node, name)
-    anchor = Site(source, scope or source.root)
-    return resolver.remember(anchor, f"{name}.{key}=", _assigned_to, scope, name, key)
-
-
-def _assigned_to(resolver: Resolver, site: Site, scope: Node | None, name: str, key: str) -> Iterator[Value]:
-    source = site.source
-    for token in source.tokens(key, scope):
-        if source.text[token.end_byte : token.end_byte + 4].lstrip(b" |?").startswith(b"="):
-            access = source.parent(token)
-            subject = field(access, "object")
-            is_named = subject.type == "identifier" and source.spelling(subject) == name
-            if is_named and scopes.scope_of(source, subject, name) == scope:
-                yield from _stored(resolver, site.at(access))
 
 
 def _exported(resolver: Resolver, module: Site, key: str) -> Iterator[Value]:

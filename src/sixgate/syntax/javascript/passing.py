@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from sixgate.syntax.javascript import interop, nodes, storing, variables
 from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
+from sixgate.syntax.javascript.limits import MAX_ARGUMENTS
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.values import ANY, Call, Site
 
@@ -76,6 +77,9 @@ def _enter(carrier: Carrier, call: Call, callee: Site, position: int, cargo: Car
 
 def passed(carrier: Carrier, argument: Site, listed: Node, cargo: Cargo) -> None:
     source = argument.source
+    if listed.named_child_count > MAX_ARGUMENTS:
+        carrier.escape(argument, cargo)
+        return
     call = Call(argument.at(source.parent(listed)), nodes.parts(listed))
     position = call.arguments.index(argument.node)
     callee = argument.at(nodes.callee(call.site.node))

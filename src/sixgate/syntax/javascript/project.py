@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from tree_sitter import Node
 
 from sixgate.syntax.javascript.folding import PACKAGE
+from sixgate.syntax.javascript.limits import Clock
 from sixgate.syntax.javascript.source import Source
 
 ENDINGS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
@@ -36,7 +37,8 @@ class Project:
         aliases: Mapping[str, str],
     ) -> None:
         self.files = files
-        self.read = read
+        self.clock = Clock()
+        self._read = read
         self._inert = frozenset(inert)
         self._aliases = {"@/*": "src/*", "~/*": "src/*", **aliases}
         self._sources: dict[str, Source] = {}
@@ -45,7 +47,9 @@ class Project:
     def source(self, name: str) -> Source:
         source = self._sources.pop(name, None)
         if source is None:
-            source = Source(name, (b"module.exports=" if name in self._inert else b"") + self.read(name))
+            source = Source(
+                name, (b"module.exports=" if name in self._inert else b"") + self._read(name), self.clock
+            )
         self._sources[name] = source
         return source
 
@@ -92,7 +96,7 @@ class Project:
         if self._importers is None:
             self._importers = {}
             for importer in self.files:
-                text = self.read(importer)
+                text = self._read(importer)
                 for found in (found for pattern in _SPECIFIERS for found in pattern.finditer(text)):
                     if target := self.resolve(importer, found[1].decode(errors="replace")):
                         self._importers.setdefault(target, []).append((importer, found.start()))

@@ -70,6 +70,8 @@ def _lexical(block: Node) -> Iterator[Node]:
             yield from node.children_by_field_name("body")
         elif kind == "export_statement":
             yield field(node, "declaration")
+        elif kind == "expression_statement" and node.child(0).type == "internal_module":
+            yield node.child(0)
         elif kind in _NAMED_DECLARATIONS or kind in (
             "lexical_declaration",
             "using_declaration",
@@ -115,6 +117,21 @@ def references(source: Source, scope: Node | None, name: str) -> list[Node]:
     if key not in source.references:
         source.references[key] = list(_mentions(source, scope, name))
     return source.references[key]
+
+
+def by_property(source: Source, scope: Node | None, name: str) -> dict[str, list[Node]]:
+    """A variable's uses, by the name of the property that each asks for; "" if it asks for none."""
+    key = (scope.id if scope else 0, name)
+    if key not in source.uses:
+        declarations = set(declared(source, scope)[name] if scope else ())
+        uses: dict[str, list[Node]] = {}
+        for mention in references(source, scope, name):
+            if mention not in declarations:
+                parent = source.parent(mention)
+                asked = nodes.last_name(source, parent) if parent.type == "member_expression" else ""
+                uses.setdefault(asked, []).append(mention)
+        source.uses[key] = uses
+    return source.uses[key]
 
 
 def _mentions(source: Source, scope: Node | None, name: str) -> Iterator[Node]:
@@ -183,7 +200,10 @@ def own_accesses(source: Source, owner: Node, name: str) -> list[Node]:
             else:
                 continue
             inner = nodes.bare(subject)
-            is_this = inner.type in ("this", "super")
-            if is_this and (not is_function or this_owner(source, inner) == (owner, True)):
+            is_this = inner.type in ("this", "super") and (
+                not is_function or this_owner(source, inner) == (owner, True)
+            )
+            # Compilers keep `this` under this name for inner functions.
+            if is_this or (inner.type == "identifier" and source.spelling(inner).startswith("_this")):
                 found.append(subject)
     return source.references[key]

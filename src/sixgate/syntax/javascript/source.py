@@ -9,7 +9,8 @@ from functools import cache
 
 from tree_sitter import Language, Node, Parser, Tree
 
-MAX_DEPTH = 2000
+from sixgate.syntax.javascript.limits import MAX_DEPTH, Clock, TooDeepError
+
 # Real code parses in a tenth of this. Recovery from some errors takes quadratic time.
 _PARSE_SECONDS = 2.0
 _PARSE_SECONDS_PER_BYTE = 2e-6
@@ -25,12 +26,8 @@ _STUMBLES = (
     (rb"(?:typeof\s+)?\bimport\(\s*['\"][^'\"\n]*['\"]\s*\)(?=\s*>|(?:\.[A-Z]\w*)+\s*[\[<>,|])", b"T"),
     (rb"(?<=['\"] )(?:assert|with) *\{\s*['\"]?[\w-]+['\"]?: *['\"]\w+['\"]\s*\}", b""),
     (rb"(?<=[<,])\s?(?:in out|in|out) (?=[A-Z]\w*\s*(?:[,>=]|extends))", b""),
-    (rb"(?:(?<=['\"=]\w)|(?<=\w\w))&(?=\w+=[^=])", b"_"),
+    (rb"(?<=\w)&(?=\w)", b"_"),
 )
-
-
-class TooDeepError(Exception):
-    """The code is nested beyond `MAX_DEPTH`."""
 
 
 @cache
@@ -73,7 +70,8 @@ def _short_word(word: bytes) -> re.Pattern[bytes]:
 class Source:
     """UTF-8 code. The ending of `name` chooses the grammar."""
 
-    def __init__(self, name: str, text: bytes) -> None:
+    def __init__(self, name: str, text: bytes, clock: Clock) -> None:
+        self._clock = clock
         self.name = name
         self.text = text
         ending = name.rpartition(".")[2].lower()
@@ -83,9 +81,12 @@ class Source:
             # Only a clean parse proves that what was blanked was not code.
             retried = _parse(smooth, dialect).root_node
             self.root = self.root if retried.has_error else retried
+        # What `scopes` has worked out, kept for as long as the tree is.
         self.scopes: dict[int, dict[str, list[Node]]] = {}
         self.references: dict[tuple[int, str], list[Node]] = {}
+        self.uses: dict[tuple[int, str], dict[str, list[Node]]] = {}
         self._parents: dict[int, Node] = {}
+        self._nodes: dict[int, Node] = {}
         self._searched = 0
         self._index: dict[bytes, array[int]] = {}
 
@@ -103,11 +104,13 @@ class Source:
 
     def descent(self, top: Node, node: Node) -> Iterator[Node]:
         """The nodes below `top`, down to `node`."""
+        self._clock.tick()
         for _ in range(MAX_DEPTH):
             child = top.child_with_descendant(node) if top != node else None
             if child is None:
                 return
-            self._parents[child.id] = top
+            # A node keeps its list of children, so there should be one object for each parent.
+            self._parents[child.id] = self._nodes.setdefault(top.id, top)
             yield child
             top = child
         raise TooDeepError

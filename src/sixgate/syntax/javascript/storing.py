@@ -7,6 +7,20 @@ from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import ANY, GLOBAL_NAMES, Site
+from sixgate.syntax.javascript.variables import ITERATORS
+
+_ANY_OBJECTS_KEYS = (
+    "",
+    "default",
+    "prototype",
+    "call",
+    "apply",
+    "bind",
+    "then",
+    "catch",
+    "finally",
+    *ITERATORS,
+)
 
 
 def assign(carrier: Carrier, target: Site, cargo: Cargo) -> None:
@@ -51,15 +65,22 @@ def bind(carrier: Carrier, variable: Site, cargo: Cargo) -> None:
         cargo = cargo._replace(entered=None)
     if not carrier.is_new((source, scope, name), cargo):
         return
-    declarations = scopes.declared(source, scope)[name] if scope else []
-    for mention in scopes.references(source, scope, name):
-        if mention not in declarations:
-            carrier.send(variable.at(mention), cargo)
-    for declaration in declarations:
+    _send_to_uses(carrier, variable, scope, name, cargo)
+    for declaration in scopes.declared(source, scope)[name] if scope else ():
         if members.is_parameter_property(source.parent(declaration)):
             store_on_this(carrier, variable.at(declaration), cargo.wrapped(name, variable))
+        elif scope and (namespace := source.parent(scope)).type == "internal_module":
+            assign(carrier, variable.at(field(namespace, "name")), cargo.wrapped(name, variable))
         elif scope == source.root and (exported := _exported_as(source, declaration)):
             export(carrier, variable.at(declaration), cargo.wrapped(exported, variable.at(declaration)))
+
+
+def _send_to_uses(carrier: Carrier, site: Site, scope: Node | None, name: str, cargo: Cargo) -> None:
+    """An object's other properties are passed over, which keeps the work linear in how many it has."""
+    uses = scopes.by_property(site.source, scope, name)
+    for key in (cargo.wraps[0], *_ANY_OBJECTS_KEYS) if cargo.wraps and cargo.wraps[0] != ANY else uses:
+        for mention in uses.get(key, ()):
+            carrier.send(site.at(mention), cargo)
 
 
 def _exported_as(source: Source, declaration: Node) -> str | None:
@@ -91,8 +112,7 @@ def store(carrier: Carrier, holder: Site, cargo: Cargo) -> None:
     else:
         bind(carrier, holder, cargo)
         if source.spelling(node) in GLOBAL_NAMES and cargo.wraps:
-            for mention in scopes.references(source, None, cargo.wraps[0]):
-                carrier.send(holder.at(mention), carrier.unwrapped(cargo))
+            _send_to_uses(carrier, holder, None, cargo.wraps[0], carrier.unwrapped(cargo))
 
 
 def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
@@ -107,10 +127,8 @@ def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
             return False
         export(carrier, holder, exports)
         # The file may read its own exports back, by either name.
-        for mention in scopes.references(source, None, "exports"):
-            carrier.send(holder.at(mention), exports)
-        for mention in scopes.references(source, None, "module"):
-            carrier.send(holder.at(mention), exports.wrapped("exports", holder))
+        _send_to_uses(carrier, holder, None, "exports", exports)
+        _send_to_uses(carrier, holder, None, "module", exports.wrapped("exports", holder))
         return True
     if scope.type not in nodes.FUNCTIONS or scopes.declared(source, scope)[name][0] not in nodes.parameters(
         scope
@@ -142,6 +160,7 @@ def export(carrier: Carrier, site: Site, cargo: Cargo) -> None:
     if not carrier.is_new(site.source, cargo):
         return
     carrier.mark_read(cargo)
+    carrier.exported.add(cargo.wraps)
     by_name = site.source.parent(site.node).type not in nodes.ACCESSES | {"arguments"}
     importers = carrier.evaluator.project.importers(site.source.name, carrier.enters)
     taken = [

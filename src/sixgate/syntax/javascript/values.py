@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple, Protocol
 
 from tree_sitter import Node
@@ -14,7 +14,8 @@ HOLE = "\0"
 ANY = "\0any"
 """The key of an element whose position or name is not known."""
 MAX_ALTERNATIVES = 200
-MAX_TEXT = 20_000
+MAX_TEXT = 4000
+_MAX_TEXT_IN_ALL = 16_000
 GLOBAL = "globalThis"
 GLOBAL_NAMES = (GLOBAL, "global", "window", "self")
 # Globals that are modules too, and go by the module's name.
@@ -78,7 +79,15 @@ class Items:
     ordered: bool = True
 
 
-Value = str | int | Site | Outside | Instance | Exports | Items
+@dataclass(frozen=True, slots=True)
+class Added:
+    """The part of an object that an assignment adds after it is made."""
+
+    key: str
+    assignment: Site
+
+
+Value = str | int | Site | Outside | Instance | Exports | Items | Added
 Values = tuple[Value, ...]
 UNKNOWN = Outside("?")
 ANYTHING: Values = (UNKNOWN,)
@@ -94,10 +103,21 @@ def texts(values: Values) -> list[str]:
     return list(dict.fromkeys(str(v) if isinstance(v, str | int) else HOLE for v in values)) or [HOLE]
 
 
+def combined(pieces: Iterable[Values], operation: Callable[..., Value]) -> Values:
+    """The operation's result for each way to choose one string from every piece."""
+    results: list[Value] = []
+    length = 0
+    for choice in product(*map(texts, pieces)):
+        if len(results) >= MAX_ALTERNATIVES or length > _MAX_TEXT_IN_ALL:
+            return union([*results, UNKNOWN])
+        result = operation(*choice)
+        results.append(clipped(result) if isinstance(result, str) else result)
+        length += sum(map(len, choice))
+    return union(results)
+
+
 def joined(pieces: Iterable[Values], separator: str = "") -> Values:
-    """Every string that one choice from each piece makes."""
-    choices = islice(product(*map(texts, pieces)), MAX_ALTERNATIVES + 1)
-    return union(clipped(separator.join(choice)) for choice in choices)
+    return combined(pieces, lambda *choice: separator.join(choice))
 
 
 def clipped(text: str) -> str:
@@ -125,6 +145,8 @@ class Resolver(Protocol):
     def keys(self, site: Site) -> list[str]: ...
 
     def operands(self, call: Call) -> list[Values]: ...
+
+    def arguments(self, call: Call, positions: Iterable[int]) -> Values: ...
 
     def load(self, importer: Source, specifier: str) -> Values: ...
 

@@ -11,6 +11,7 @@ from sixgate.syntax.javascript.values import (
     ANY,
     GLOBAL,
     UNKNOWN,
+    Added,
     Call,
     Exports,
     Items,
@@ -22,8 +23,10 @@ from sixgate.syntax.javascript.values import (
     union,
 )
 
-ITERATORS = frozenset({"map", "flatMap", "forEach", "filter", "find", "findLast", "some", "every"})
+ITERATORS = ("map", "flatMap", "forEach", "filter", "find", "findLast", "some", "every")
 _DECLARES_ITSELF = nodes.FUNCTIONS | nodes.CLASSES | {"enum_declaration"}
+_REASSIGNS = nodes.ASSIGNMENTS | {"object_pattern", "array_pattern", "pair_pattern"}
+_GROWS = ("array", "object")
 _IMPORTS = frozenset({"import_statement"})
 
 
@@ -51,13 +54,27 @@ def _assigned(resolver: Resolver, site: Site, scope: Node, name: str) -> Iterato
     parent = source.parent(site.node)
     if parent.type in _DECLARES_ITSELF - {"arrow_function"} or source.parent(parent).type == "named_imports":
         return
-    if field(source.parent(parent), "kind").type != "const":
-        for mention in scopes.references(source, scope, name):
-            if source.parent(mention).type in _REASSIGNS and mention not in declarations:
-                yield from incoming(resolver, site.at(mention))
+    first_value = field(parent, "value").type
+    if field(source.parent(parent), "kind").type != "const" or first_value in _GROWS:
+        for mentions in scopes.by_property(source, scope, name).values():
+            for mention in mentions:
+                yield from _changed(resolver, site.at(mention), first_value)
 
 
-_REASSIGNS = nodes.ASSIGNMENTS | {"object_pattern", "array_pattern", "pair_pattern"}
+def _changed(resolver: Resolver, mention: Site, first_value: str) -> Iterator[Value]:
+    """What one mention of a variable puts into it, or into the array or object that it holds."""
+    source, parent = mention.source, mention.source.parent(mention.node)
+    outer = source.parent(parent)
+    if parent.type in _REASSIGNS:
+        yield from incoming(resolver, mention)
+    elif parent.type == "update_expression":
+        yield UNKNOWN
+    elif parent.type not in nodes.ACCESSES or field(parent, "object") != mention.node:
+        return
+    elif outer.type == "call_expression" and nodes.last_name(source, parent) in ("push", "unshift"):
+        yield Items(tuple(resolver.operands(Call(mention, nodes.arguments(outer)))), ordered=False)
+    elif first_value == "object" and outer.type in nodes.ASSIGNMENTS and field(outer, "left") == parent:
+        yield from (Added(key, mention.at(outer)) for key in resolver.keys(mention.at(parent)))
 
 
 def incoming(resolver: Resolver, site: Site) -> Iterator[Value]:
