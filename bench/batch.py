@@ -79,7 +79,7 @@ def speed(folder: Path) -> None:
     batch = run(folder, specs, "pass")
     print(f"one test, median of 3: {single:.1f} s; {PLUGINS} in a row would take {PLUGINS * single:.0f} s")
     print(
-        f"{PLUGINS} in a batch: {batch.seconds:.0f} s, {batch.megabytes:.0f} MB, CPU {batch.cpu_busy:.0%} busy"
+        f"{PLUGINS} at once: {batch.seconds:.0f} s, {batch.megabytes:.0f} MB, CPU {batch.cpu_busy:.0%} busy"
     )
     print(f"speed-up: {PLUGINS * single / batch.seconds:.1f} times (target: 7 on two cores)")
 

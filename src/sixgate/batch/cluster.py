@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 import anyio
 from distributed import Client, KilledWorker
-from distributed.comm import parse_address
+from distributed.comm.addressing import parse_address
 from distributed.comm.registry import get_backend
 
 from sixgate import __version__

@@ -83,7 +83,9 @@ class Saved:
 
     def report(self, job: Job, dsh_build: str) -> Report | None:
         """None if the file has gone or is damaged."""
-        path = self._folder / self._entries[job.input, dsh_build].file
+        if not (entry := self._entries.get((job.input, dsh_build))):
+            return None
+        path = self._folder / entry.file
         try:
             return msgspec.structs.replace(load_report(path), evidence=str(path))
         except UsageError:
