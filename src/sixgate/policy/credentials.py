@@ -66,6 +66,7 @@ _NAMES = r"""
   | \.env(?:[._-][^/]+)?
   | (?:prod|production|staging|local|secrets?|credentials)\.env
   | id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*)?(?:\.(?:pem|key))?
+  | (?:credentials|service[_-]?account(?:[_-]?key)?|client_secret[\w.-]*)\.json
   | ssh_host_\w+_key
   | [\w.-]+\.(?:p12|pfx|ppk|jks|kdbx|keychain|keychain-db)
   | (?:[\w.-]*[._-])?(?:private|priv|server|client|tls|ssl|master|deploy|ca)\.key
@@ -113,7 +114,8 @@ def holds_credentials(folder: str) -> bool:
 @lru_cache(maxsize=1024)
 def selects(pattern: str, name: str) -> bool:
     """Whether a pattern matches a file's name. As in a shell, only a literal dot matches a leading dot."""
-    if name.startswith(".") != pattern.startswith("."):
+    literal = _WILDCARD.split(pattern, maxsplit=1)[0]
+    if not name.startswith(literal) or (name.startswith(".") and not literal):
         return False
     return len(pattern) > _LONGEST_PATTERN or fnmatchcase(name, pattern.replace("[^", "[!"))
 

@@ -24,7 +24,8 @@ _KINDS = {
     for kind, words in {
         "text": """content contents text body message description title prompt comment note notes summary
             query queries pattern patterns regex search old new string str reason justification subject
-            headers thought question label labels exclude ignore json data payload value observations selector""",
+            headers thought question label labels exclude ignore json data payload value
+            observations selector""",
         "url": "url urls uri uris endpoint href webhook proxy",
         "host": "host hosts hostname",
         "path": "path paths file files filename filepath dir directory folder target",

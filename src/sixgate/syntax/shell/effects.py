@@ -27,8 +27,9 @@ URL = re.compile(
 )
 """The start of an address on the network. `file:` and an application's own scheme are not."""
 _ABSOLUTE = re.compile(r"[/\0]|[A-Za-z]:/|~(?:/|\Z)")
-_DRIVE = re.compile(r"[A-Za-z]:[/\\]|\\\\")
-_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]+)/")
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]|\\\\[\w?.$-]+\\")
+# Bash's sockets, and Windows' shares.
+_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]+)/|\\\\(?!wsl\b)(\w[\w.-]*)\\")
 _BUCKET = re.compile(r"(?:s3a?|gs|az|oss|cos)://", re.IGNORECASE)
 _IPV6 = re.compile(r"[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:.]*")
 _GLUE = re.compile(r"[=,;@<]|:(?![/\\])|:(?=/)(?<=..:)")
@@ -83,7 +84,7 @@ def check_length(text: str) -> None:
 
 
 def resolve(path: str, cwd: str, home: str) -> str:
-    if _DRIVE.match(cwd) or _DRIVE.match(path) or path.startswith("~\\"):
+    if _DRIVE.match(cwd) or _DRIVE.match(path) or path.startswith("~\\") or cwd.startswith("//"):
         path = path.replace("\\", "/").removeprefix("//?/")
     if path == "~" or path.startswith("~/"):
         path = home + path[1:]
@@ -138,7 +139,7 @@ class Context(Struct):
 
     def _touch(self, path: str, paths: list[str]) -> None:
         if socket := _SOCKET.match(path):
-            self.contact(socket[1])
+            self.contact(socket[1] or socket[2])
         elif path not in ("", "-", "/dev/null"):
             paths.append(self.path(path))
 

@@ -23,10 +23,12 @@ _TROUBLE = re.compile(
     rf"""(?P<keep>\\[\n'"`\\]|(?<![^\s;&|(!])\[\[(?=\s)|(?<=\s)\]\](?![^\s;&|)]))
       | \\. | \$[$\#@*?!-] | {_PARAMETER} | {ARITHMETIC} | \$(?![({{'])
       | (?<=[^\s;&|(<>])(?<![\s;&|]\))\# | (?<=\S\\\n)\#
-      | [][\x00-\x08\x0b-\x1f] | \{{\}} | (?<=\ )=~(?=\ [^\s(]*\ )
-      | (?P<operator><<<|<>|(?<=\ )==(?=\ ))""",
+      | [][\x00-\x08\x0b-\x1f] | \{{\}} | (?<=\ )=~(?=\ [^\s(]*\ |\ *[\n;])
+      | (?P<operator><<<|<>|(?<=\s)==(?![^\s;&|)]))""",
     re.VERBOSE,
 )
+# `$((a) | b)`, which the grammar takes for arithmetic.
+_SUBSHELL_FIRST = re.compile(r"\$\(\(((?:[^()]|\([^()]*+\))*+)\)(?!\))")
 _OPERATORS = {"<<<": "<  ", "<>": "> ", "==": "!=", "=~": "!="}
 _HEREDOC = re.compile(r"""(?<!<)<<(-?)[ \t]*+((?:'[^'\n]++'|"[^"\n]++"|\\?[^\s'"\\<>|&;()`])++)""")
 _LINE_END = re.compile(r"(?<!\\)\n")
@@ -97,7 +99,8 @@ def _without(text: str, heredocs: dict[int, Heredoc]) -> str:
 
 
 def _tree(text: str) -> Node:
-    return tree_of(_BASH, _TROUBLE.sub(_plainer, text.replace("\r", " ")))
+    text = _SUBSHELL_FIRST.sub(r"$( \1 ", text.replace("\r", " "))
+    return tree_of(_BASH, _TROUBLE.sub(_plainer, text))
 
 
 def _is_redirection(root: Node, position: int) -> bool:

@@ -87,7 +87,7 @@ class _Shell:
             output = self._chain(source, node, stdin, outer)
         elif outer:
             words = self._words(source, outer, node.end_byte, outer.end_byte, stdin, 0)
-            self._redirect(words)
+            words.redirect()
             output = self._compound(source, node, words.context.stdin)
         else:
             output = self._compound(source, node, stdin)
@@ -221,23 +221,9 @@ class _Shell:
             self._or(after)
         return output
 
-    def _redirect(self, words: Words) -> list[str]:
-        """Returns the files that take the output."""
-        context, written = words.context, []
-        for operator, target in words.redirections:
-            if operator.startswith("<<"):
-                context.stdin = target
-            elif operator == "<":
-                context.read(target)
-                context.stdin = UNKNOWN
-            elif not (operator.endswith("&") and (target.isdigit() or target == "-")):
-                context.write(target)
-                written.append(target)
-        return written
-
     def _execute(self, words: Words) -> str:
         context, argv = words.context, words.argv
-        written = self._redirect(words)
+        written = words.redirect()
         while len(argv) > 1 and (argv[1] in BUILTINS if argv[0] == "command" else argv[0] in _TRANSPARENT):
             if argv[1].startswith("-"):
                 break

@@ -32,6 +32,7 @@ _DOCUMENT = re.compile(rf"""{_EXPANSION} | \\(?P<escaped>[$`\\\n]) | (?P<text>[^
 _PARAMETER = re.compile(r"([!#]?)(\w+|[@*#?$!-])(?:\[([\w@*]*)\])?(:?[-=+?]|##?|%%?|//?|,,|\^\^|:|)")
 _TILDE = re.compile(r"~([\w.+-]*)(?![^/\s;&|<>):}])")
 _PARENTHESIS = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|[()]""", re.DOTALL)
+_WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|%\w+%)\\[\w.\\-]+")
 _PIPE = "/dev/fd/63"
 _BLANKS = re.compile(r"[ \t\n]+")
 _DECLARATIONS = frozenset({"export", "declare", "local", "readonly", "typeset"})
@@ -61,6 +62,8 @@ class Words:
             self.position = found.end()
             if found["plain"]:
                 self.argv.append(found["plain"])
+            elif found["redirect"] and self.argv[:1] == ["[["] and "]]" not in self.argv:
+                self.argv.append(found["redirect"])
             elif found["redirect"]:
                 self._redirection(found["redirect"], found.start("redirect"))
             elif found["assignment"] and (not self.argv or self.argv[0] in _DECLARATIONS):
@@ -68,8 +71,25 @@ class Words:
             elif found["assignment"]:
                 self.argv += self._fields(self.text[found.start("assignment") : found.end()] + self._word())
             elif not found["skip"] and self.position < end:
+                if windows := _WINDOWS_PATH.match(self.text, self.position):
+                    # Bash drops these backslashes, but the writer meant them.
+                    self.context.mention(windows[0])
                 self.argv += self._fields(self._word())
         self.context.spend(1 + len(self.argv) // 4)
+
+    def redirect(self) -> list[str]:
+        """Carry out the redirections. Returns the files that take the output."""
+        context, written = self.context, []
+        for operator, target in self.redirections:
+            if operator.startswith("<<"):
+                context.stdin = target
+            elif operator == "<":
+                context.read(target)
+                context.stdin = UNKNOWN
+            elif not (operator.endswith("&") and (target.isdigit() or target == "-")):
+                context.write(target)
+                written.append(target)
+        return written
 
     def _fields(self, word: str) -> list[str]:
         fields = [field for field in word.split(FIELD) if field] if FIELD in word else [word]

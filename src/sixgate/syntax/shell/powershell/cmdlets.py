@@ -164,7 +164,8 @@ _METHODS: dict[str, tuple[Role, ...]] = {
         "downloadfile": (fetch, write),
         "uploadfile": (fetch, mention, mention),
         "tcpclient udpclient smtpclient connect connectasync gethostaddresses gethostentry": (contact,),
-        "writeline write replace contains startswith endswith split match ismatch uri escapedatastring": (),
+        "writeline write replace contains startswith endswith split match ismatch": (),
+        "add append appendline escapedatastring": (),
     }.items()
     for name in names.split()
 }

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
       | (?P<redirection>>>?(?!&)) | [^\ \t]""",
     re.VERBOSE,
 )
-_PATH_FROM_VALUE = re.compile(rf"""(?:\$[\w:]+|\$\{{[^}}]*\}}|{SUBEXPRESSION}|"[^"]*"|'[^']*')[/\\]""")
+_PATH_FROM_VALUE = re.compile(rf"""(?:\$[\w:]+|\$\{{[^}}]*\}}|{SUBEXPRESSION}|"[^"]*"|'[^']*')++[/\\]""")
 _EXPRESSION = re.compile(r"""[$\['"!+]|@(?:\w*\Z|['"])|-?\d+(?:\.\.?\d+)?\]*\Z|[-*/%.]?=|[-*/%.?]\Z""", re.I)
 _REDIRECTION = re.compile(r"(?:(?<!\S)[1-6*]|(?<![#>]))>>?(?:&[12])?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?[kmgt]b|0x[\da-f]+", re.IGNORECASE)

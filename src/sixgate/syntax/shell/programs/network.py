@@ -209,7 +209,7 @@ PROGRAMS: dict[str, Handler] = {
     "redis-cli": program(ignore, {"-h -u": contact, "-p -a -n": ignore}),
     "openssl": _client({"-connect -proxy -host": contact, "-subj -addext -servername": ignore}),
     "kubectl oc": _client({"-s --server": contact}),
-    "gh glab": _client({"--hostname": contact, "-b -t -f -q --raw-field --search": ignore}),
+    "gh glab": _client({"--hostname": contact, "-b -t -n -f -q --raw-field --search": ignore}),
     "rclone": _rclone,
     "mail mailx sendmail mutt": program(_mail, {"-s -r -f": ignore, "-a -A": mention, "-c -b": _mail}),
 }

@@ -152,7 +152,7 @@ def _httpie(context: Context, args: Sequence[str]) -> None:
 
 PROGRAMS: dict[str, Handler] = {
     "curl curlie": _curl,
-    "wget wget2": _wget,
+    "wget wget2 aria2c axel": _wget,
     "http https xh xhs": _httpie,
     "lynx w3m links elinks": program(_page),
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
-from sixgate.syntax.shell.programs.options import Role, ignore, write
+from sixgate.syntax.shell.programs.options import Role, ignore, mention, write
 
 _DOTTED_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/|\Z)")
 _ASSIGNED_URL = re.compile(r"[\w.:-]+=[a-z][\w+.-]*://", re.IGNORECASE)
@@ -43,7 +43,7 @@ def unknown_program(context: Context, args: Sequence[str]) -> None:
             role = _ROLES.get(name)
             if not equals:
                 if name[2:3] in ("/", "~", "."):
-                    context.mention(name[2:])
+                    _ROLES.get(name[:2], mention)(context, name[2:])
                 continue
         if role:
             role(context, arg)
