@@ -18,7 +18,7 @@ from sixgate.host.toolchain import ensure_toolchain
 from tests.bundle.harness import User, bash, eventually
 from tests.bundle.model import Model
 
-TURNS, BOOTS, AUDITED_FILES = 60, 7, 4000
+TURNS, BOOTS, AUDITED_FILES = 60, 7, 1500
 STOPWATCH = """
 import { writeFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'

@@ -112,6 +112,11 @@ def test_a_hung_python_is_ended_and_replaced(rig):
     assert ran_unasked(*rig.host.calls(READ_NOTES))
 
 
+def test_a_python_that_never_greets(rig):
+    rig.run("import time; time.sleep(600)")
+    rig.stops_the_call("did not start within 20 s", "sixgate doctor")
+
+
 def test_an_upgrade_under_a_running_host_asks_for_a_restart(rig):
     rig.run(IMPOSTOR.format(build="newer", act="reply({'decision': 'allow'})"))
     rig.stops_the_call("Restart DSH")

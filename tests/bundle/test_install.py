@@ -6,7 +6,11 @@ import os
 import shutil
 import sys
 import sysconfig
+import threading
 import venv
+from functools import partial
+from hashlib import sha1
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -123,6 +127,31 @@ def test_it_refuses_while_a_replaced_plugin_is_there_and_then_takes_over_its_set
     assert [ran_unasked(outcome) for outcome in done] == [True, False]
 
 
+def test_it_needs_no_registry_beside_a_plugin_that_came_from_one(new_user, tmp_path):
+    user = new_user()
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as registry:
+        url = f"http://127.0.0.1:{registry.server_port}"
+        manifest = {"name": "other", "version": "1.0.0"}
+        tarball = pack.Bundle("", {"package.json": json.dumps(manifest).encode()}).tarball()
+        (tmp_path / "other.tgz").write_bytes(tarball)
+        versions = {
+            "1.0.0": manifest | {"dist": {"tarball": f"{url}/other.tgz", "shasum": sha1(tarball).hexdigest()}}
+        }
+        listing = {"name": "other", "versions": versions, "time": {"1.0.0": "2020-01-01T00:00:00Z"}}
+        (tmp_path / "other").write_text(json.dumps(listing | {"dist-tags": {"latest": "1.0.0"}}))
+        (user.home / ".npmrc").write_text(f"registry={url}\n")
+        threading.Thread(target=registry.serve_forever, daemon=True).start()
+        added = user.run(DSH, "plugin", "--profile", "sdk", "add", "other@1.0.0", f"--registry={url}")
+        registry.shutdown()
+    assert added.returncode == 0, added.stdout
+    shutil.rmtree(user.env()["XDG_CACHE_HOME"])
+    done = user.sixgate("install")
+    assert done.returncode == 0, done.stderr
+    assert (user.profile() / "node_modules" / "other").exists()
+
+
 def test_a_bundle_whose_python_fails_does_not_replace_a_working_one(user, become, monkeypatch):
     become(user)
     before = tarballs(user)
@@ -194,6 +223,18 @@ def test_bad_input_is_named_and_nothing_is_made(new_user, become, monkeypatch):
     with pytest.raises(TroubleError, match="--dsh PATH"):
         installer.install(Profile("web"))
     assert not installer.uninstall(Profile("web"))
+    assert not user.dsh_home.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
+@pytest.mark.parametrize("says", ["0.1.0-rc.8", "Distributed Shell / Dancer's shell version 0.25.10"])
+def test_an_old_dsh_or_another_program_of_that_name_is_refused(new_user, become, says):
+    user = become(new_user())
+    program = user.project / "dsh"
+    program.write_text(f'#!/bin/sh\necho "{says}"\n')
+    program.chmod(0o755)
+    with pytest.raises(TroubleError, match=f"needs DeepSeek Harness >=0.2.1, .* says: {says}"):
+        installer.install(Profile("web", program))
     assert not user.dsh_home.exists()
 
 

@@ -4,9 +4,11 @@ import tempfile
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+import nodesemver
 from filelock import FileLock
 
-from sixgate.bundle.pack import PACKAGE, Bundle, gather
+from sixgate.bundle.pack import JS, PACKAGE, Bundle, gather
 from sixgate.bundle.profile import Profile
 from sixgate.bundle.rows import adopt_settings, clashes, compose
 from sixgate.bundle.trial import first_changed, python_fault
@@ -18,7 +20,7 @@ _TARBALLS = f"{PACKAGE}-{'[0-9a-f]' * 12}.tgz"
 
 
 def install(profile: Profile) -> Change:
-    profile.program()
+    _require_recent_dsh(profile)
     if profile.exists and (found := clashes(profile, compose(profile))):
         causes = "\n".join(f"{cause}. {remedy}" for cause, remedy in found)
         raise UsageError(f"Nothing was installed in profile {profile.name}.\n{causes}")
@@ -37,6 +39,18 @@ def uninstall(profile: Profile) -> bool:
         profile.plugin("remove", PACKAGE)
         _drop_unused_tarballs(profile)
     return True
+
+
+def _require_recent_dsh(profile: Profile) -> None:
+    """Older builds ignore `engines`, and then cannot start with the bundle in them."""
+    wanted = msgspec.json.decode((JS / "package.json").read_bytes())["engines"]["dsh"]
+    version = profile.dsh_version()
+    is_version = nodesemver.parse(version, loose=False) is not None
+    if not (is_version and nodesemver.satisfies(version, wanted, include_prerelease=True)):
+        raise TroubleError(
+            f"The bundle needs DeepSeek Harness {wanted.removesuffix('-0')}, but `dsh --version` says: "
+            f"{version}\nUpgrade it, or name another with --dsh PATH."
+        )
 
 
 def _put(profile: Profile, bundle: Bundle) -> Change:

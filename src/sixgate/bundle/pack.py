@@ -37,7 +37,7 @@ LIBRARIES = (
 )
 # What anyio needs on some versions of Python, or in some of its own.
 _LIBRARIES_IF_PRESENT = ("sniffio", "typing_extensions")
-_NOT_RUN = {".pyc", ".pyi", ".c", ".h", ".js", ".mjs"}
+_NOT_RUN = {".pyi", ".c", ".h", ".js", ".mjs"}
 
 
 class Interpreter(msgspec.Struct):
@@ -99,7 +99,7 @@ def _files_of(library: str) -> Iterator[tuple[str, Path]]:
     origin = Path(spec.origin)
     root = origin.parent if spec.submodule_search_locations else origin
     for path in root.rglob("*") if root.is_dir() else [root]:
-        if path.is_file() and path.suffix not in _NOT_RUN and JS not in path.parents:
+        if path.suffix not in _NOT_RUN and path.parent.name != "__pycache__" and path.is_file():
             yield path.relative_to(root.parent).as_posix(), path
 
 

@@ -15,6 +15,7 @@ from sixgate.bundle.pack import PACKAGE
 from sixgate.errors import TroubleError, UsageError
 from sixgate.host.toolchain import cached_toolchain
 from sixgate.syntax import yaml
+from sixgate.text import one_line
 
 # DSH itself waits up to two minutes for a profile's lock.
 _TIMEOUT_S = 300
@@ -96,8 +97,13 @@ class Profile:
             complaint = _complaint(f"{done.stdout}\n{done.stderr}")
             raise TroubleError(f"`dsh plugin {arguments[0]}` failed in profile {self.name}:\n{complaint}")
 
-    def program(self) -> str:
-        if found := shutil.which(self.dsh.expanduser().absolute() if self.dsh else "dsh"):
+    def dsh_version(self) -> str:
+        """As `dsh` prints it; anything at all if the program is something else."""
+        done = self._run("--version")
+        return one_line(done.stdout or done.stderr, 200)
+
+    def _program(self) -> str:
+        if found := shutil.which(str(self.dsh.expanduser().absolute()) if self.dsh else "dsh"):
             return found
         if self.dsh:
             raise UsageError(f"--dsh {self.dsh} is not a program.")
@@ -106,13 +112,14 @@ class Profile:
         )
 
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        # The PyPI build of DSH has no default home, and brings no pnpm. The user's own pnpm comes first.
+        # The PyPI build of DSH has no default home, and brings no pnpm.
         env = os.environ | {"DSH_HOME": str(dsh_home())}
-        if toolchain := cached_toolchain():
-            env["PATH"] = os.pathsep.join([*os.get_exec_path(), str(toolchain.bin)])
+        if not shutil.which("pnpm") and (toolchain := cached_toolchain()):
+            # First, because our pnpm needs our Node.
+            env["PATH"] = os.pathsep.join([str(toolchain.bin), *os.get_exec_path()])
         try:
             return subprocess.run(
-                [self.program(), *arguments],
+                [self._program(), *arguments],
                 env=env,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
