@@ -33,5 +33,8 @@ def cases():
             heading, _, body = block.partition("\n")
             name, _, wanted = heading.partition(":")
             first, *rest = re.split(r"(?m)^--- (.+)\n", body)
-            files = {**({"src/index.js": first} if first else {}), **dict(zip(rest[::2], rest[1::2], strict=True))}
+            files = {
+                **({"src/index.js": first} if first else {}),
+                **dict(zip(rest[::2], rest[1::2], strict=True)),
+            }
             yield f"{path.stem}/{name}", files, set(wanted.split())

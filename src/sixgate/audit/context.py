@@ -109,7 +109,7 @@ def injected(evaluator: Evaluator, source: Source) -> set[str]:
         parent = source.parent(token)
         outer = source.parent(parent)
         if parent.type == "export_specifier":
-            values += evaluator.member((Exports(source),), "inject")
+            values += evaluator.member((Exports(Site(source, source.root)),), "inject")
         elif parent.type in _DECLARES and nodes.key_of(parent) == token:
             values += evaluator.evaluate(Site(source, field(parent, "value")))
         elif parent.type == "member_expression" and outer.type == "assignment_expression":

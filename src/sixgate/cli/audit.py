@@ -8,11 +8,13 @@ from typing import Annotated, Literal
 
 import msgspec
 from cyclopts import Parameter
+from msgspec.structs import replace
 
 from sixgate.audit.compare import compared
 from sixgate.audit.record import Report, reaches
 from sixgate.audit.scan import audit_folder
 from sixgate.plugin.source import unpacked
+from sixgate.plugin.spec import canonical
 
 Format = Literal["text", "markdown", "json", "sarif"]
 
@@ -51,7 +53,11 @@ def audit(
 
 def _audited(spec: str) -> Report:
     with unpacked(spec) as folder:
-        return audit_folder(folder, workers=os.cpu_count() or 1)
+        report = audit_folder(folder, workers=os.cpu_count() or 1)
+    if folder.exists():
+        return report
+    # The temporary folder is gone, and would mean nothing to a reader.
+    return replace(report, target=replace(report.target, dir=canonical(spec)))
 
 
 def _rendered(report: Report, format: Format, everything: bool) -> str:

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sixgate.syntax.javascript import folding, interop, members, nodes
+from sixgate.syntax.javascript import bundles, folding, interop, members, modules, nodes
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.values import (
     ANY,
     ANYTHING,
     HOLE,
+    SPREAD,
     UNKNOWN,
     Call,
+    Exports,
     Frame,
     Instance,
     Items,
+    Lazy,
     Outside,
     Resolver,
     Site,
@@ -34,8 +37,8 @@ _SCHEMA_NOTES = frozenset({"description", "describe", "role", "required", "optio
 def result(resolver: Resolver, site: Site) -> Iterator[Value]:
     source, callee = site.source, nodes.callee(site.node)
     call = Call(site, nodes.arguments(site.node))
-    if interop.passes_on(interop.callee_name(source, site.node)):
-        yield from (value for operand in resolver.operands(call) for value in operand)
+    if compiled := _of_helper(resolver, call):
+        yield from compiled
         return
     if callee.type == "member_expression":
         method = nodes.last_name(source, callee)
@@ -55,11 +58,33 @@ def result(resolver: Resolver, site: Site) -> Iterator[Value]:
         yield from _called(resolver, function, call)
 
 
+def _of_helper(resolver: Resolver, call: Call) -> Values:
+    source, node = call.site.source, call.site.node
+    name = interop.callee_name(source, node)
+    if interop.passes_on(name):
+        return tuple(value for operand in resolver.operands(call) for value in operand)
+    if interop.gets_default(name) and len(call.arguments) == 1:
+        return (Lazy(resolver.operands(call)[0]),)
+    if generator := interop.async_body(source, node):
+        return returned(resolver, call.site.at(generator))
+    wrapper = bundles.wrapper_by_id(call)
+    return (Exports(wrapper),) if wrapper else ()
+
+
 def _called(resolver: Resolver, function: Value, call: Call) -> Iterable[Value]:
     if isinstance(function, Outside):
         return _builtin(resolver, function, call)
+    if isinstance(function, Lazy):
+        return function.results
+    if isinstance(function, Exports):
+        whole = modules.assigned_exports(resolver, function.module)
+        return [
+            v for inner in whole if not isinstance(inner, Exports) for v in _called(resolver, inner, call)
+        ] or ANYTHING
     if not isinstance(function, Site):
         return ANYTHING
+    if wrapper := bundles.lazily_wrapped(function, call):
+        return (Lazy((Exports(wrapper),)),)
     if call.site.node.type == "new_expression":
         return (Instance(function),)
     if function.node.type not in nodes.FUNCTIONS:
@@ -108,7 +133,7 @@ def _listing(resolver: Resolver, method: str, objects: Values) -> Value:
             rows.append(ANYTHING)
             continue
         for key in resolver.entries(literal):
-            name = ANYTHING if key in (ANY, members.SPREAD) else (key,)
+            name = ANYTHING if key in (ANY, SPREAD) else (key,)
             values = resolver.member((literal,), key) if method != "keys" else name
             rows.append((Items((name, values)),) if method == "entries" else values)
     return Items(tuple(rows), ordered=False)

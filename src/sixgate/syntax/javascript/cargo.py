@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from tree_sitter import Node
 
 from sixgate.syntax.javascript.evaluate import Evaluator
+from sixgate.syntax.javascript.interop import DEFAULT_GETTER
 from sixgate.syntax.javascript.limits import MAX_VISITS, TooCostlyError
 from sixgate.syntax.javascript.values import ANY, Call, Site
 
@@ -118,11 +119,7 @@ class Carrier:
             return None if path is None else Cargo(path, entered=cargo.entered)
         if cargo.under(key):
             return self.unwrapped(cargo)
-        # Interop makes a module its own default export, and a prototype stands for the instances.
-        return (
-            cargo
-            if key == "default"
-            else self.unwrapped(cargo)
-            if key == "prototype" and cargo.is_result
-            else None
-        )
+        if cargo.is_result and key in ("prototype", DEFAULT_GETTER):
+            return self.unwrapped(cargo)
+        # Interop makes a module its own default export.
+        return cargo if key == "default" else None

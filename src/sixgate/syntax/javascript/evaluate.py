@@ -1,11 +1,11 @@
 """Backward: the values that an expression may have, as far as the code says."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from sixgate.syntax.javascript import calls, members, nodes, scopes, variables
-from sixgate.syntax.javascript.folding import PACKAGE
+from sixgate.syntax.javascript import members, modules, nodes
+from sixgate.syntax.javascript.expressions import RULES
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.project import Project
 from sixgate.syntax.javascript.source import Source
@@ -14,17 +14,14 @@ from sixgate.syntax.javascript.values import (
     ANYTHING,
     HOLE,
     MAX_ALTERNATIVES,
-    UNKNOWN,
     Call,
     Exports,
-    Instance,
     Items,
     Outside,
     Site,
     Value,
     Values,
     clipped,
-    joined,
     module_path,
     texts,
     union,
@@ -36,7 +33,6 @@ _STEPS_PER_QUESTION = 1500
 _STEPS_WHEN_SPENT = 40
 _STEPS_IN_ALL = 30_000
 _BYTES_OF_OTHER_FILES = 1_000_000
-_CHOICES = frozenset({"||", "??", "||=", "??="})
 _DEFINITIONS = nodes.FUNCTIONS | nodes.CLASSES | {"object"}
 
 
@@ -95,7 +91,7 @@ class Evaluator:
             return (clipped(nodes.name_of(site.source, node).replace(HOLE, "\ufffd")),)
         if kind in _DEFINITIONS:
             return (site.at(node),)
-        return self.remember(site.at(node), "", _RULES[kind]) if kind in _RULES else ANYTHING
+        return self.remember(site.at(node), "", RULES[kind]) if kind in RULES else ANYTHING
 
     def arguments(self, call: Call, positions: Iterable[int]) -> Values:
         """What may be passed at any of these positions. An array stands for its elements."""
@@ -152,9 +148,11 @@ class Evaluator:
             if name not in self._opened and self.project.files[name] <= self._room:
                 self._opened.add(name)
                 self._room -= self.project.files[name]
-            return (Exports(self.project.source(name)),) if name in self._opened else ANYTHING
-        if data := self.project.json(importer.name, specifier):
-            return (Exports(data),)
+            if name not in self._opened:
+                return ANYTHING
+        source = self.project.source(name) if name else self.project.json(importer.name, specifier)
+        if source:
+            return (Exports(Site(source, source.root)),)
         return (Outside(module_path(specifier)),)
 
     def functions(self, site: Site) -> list[Site]:
@@ -163,98 +161,10 @@ class Evaluator:
         waiting = list(self.evaluate(site))
         for value in waiting:
             if isinstance(value, Exports):
-                module = Site(value.source, value.source.root)
-                waiting += [v for v in members.assigned_exports(self, module) if v not in waiting]
+                waiting += [v for v in modules.assigned_exports(self, value.module) if v not in waiting]
             elif isinstance(value, Site) and value.node.type in nodes.FUNCTIONS:
                 found.append(value)
             elif isinstance(value, Site) and value.node.type in nodes.CLASSES:
                 own = [value.at(node) for node in self.entries(value).get("constructor", [])]
                 waiting += own or [base for base in members.base_classes(self, value) if base not in waiting]
         return found
-
-
-def _number(_evaluator: Evaluator, site: Site) -> Values:
-    try:
-        return (int(site.source.spelling(site.node)[:40], 0),)
-    except ValueError:
-        return ANYTHING
-
-
-def _template(evaluator: Evaluator, site: Site) -> Values:
-    return joined(
-        evaluator.evaluate(site.at(inner[-1]))
-        if (inner := piece.type == "template_substitution" and nodes.parts(piece))
-        else (nodes.unescape(site.source.spelling(piece)),)
-        for piece in site.node.named_children
-    )
-
-
-def _binary(evaluator: Evaluator, site: Site) -> Values:
-    node = site.node
-    operator = field(node, "operator").type
-    if operator == "+":
-        terms = []
-        while node.type == "binary_expression" and field(node, "operator").type == "+":
-            terms.append(field(node, "right"))
-            node = field(node, "left")
-        return joined(evaluator.evaluate(site.at(term)) for term in [node, *reversed(terms)])
-    if operator not in _CHOICES and operator not in ("&&", "+="):
-        return ANYTHING
-    right = evaluator.evaluate(site.at(field(node, "right")))
-    if operator == "&&":
-        return right
-    left = evaluator.evaluate(site.at(field(node, "left")))
-    return joined([left, right]) if operator == "+=" else left + right
-
-
-def _of_fields(*names: str) -> Callable[[Evaluator, Site], Iterator[Value]]:
-    return lambda evaluator, site: (
-        value for name in names for value in evaluator.evaluate(site.at(field(site.node, name)))
-    )
-
-
-def _access(evaluator: Evaluator, site: Site) -> Iterator[Value]:
-    subject = site.at(nodes.bare(field(site.node, "object")))
-    if subject.node.type == "meta_property":
-        file = f"{PACKAGE}/{site.source.name}"
-        places = {"url": f"file://{file}", "filename": file, "dirname": file.rpartition("/")[0]}
-        name = evaluator.keys(site)[0]
-        yield places.get(name) or Outside(f"import.meta.{name}")
-        return
-    values = evaluator.evaluate(subject)
-    for key in evaluator.keys(site):
-        yield from evaluator.member(values, key)
-
-
-def _this(_evaluator: Evaluator, site: Site) -> Values:
-    owner = scopes.this_owner(site.source, site.node)
-    if owner is None:
-        return (UNKNOWN,)
-    return (Instance(Site(site.source, owner[0])) if owner[1] else site.at(owner[0]),)
-
-
-def _super(evaluator: Evaluator, site: Site) -> Values:
-    owner = scopes.this_owner(site.source, site.node)
-    bases = members.base_classes(evaluator, site.at(owner[0])) if owner else ()
-    return (*bases, *map(Instance, bases))
-
-
-_RULES: dict[str, Callable[[Evaluator, Site], Iterable[Value]]] = {
-    "number": _number,
-    "true": lambda _evaluator, _site: (True,),
-    "false": lambda _evaluator, _site: (False,),
-    "null": lambda _evaluator, _site: (),
-    "undefined": lambda _evaluator, _site: (),
-    "import": lambda _evaluator, _site: (Outside("import"),),
-    "array": lambda evaluator, site: (Items(tuple(evaluator.operands(Call(site, nodes.parts(site.node))))),),
-    "template_string": _template,
-    "binary_expression": _binary,
-    "augmented_assignment_expression": _binary,
-    "assignment_expression": _of_fields("right"),
-    "ternary_expression": _of_fields("consequence", "alternative"),
-    "this": _this,
-    "super": _super,
-    **dict.fromkeys(nodes.VARIABLES | {"type_identifier"}, variables.variable),
-    **dict.fromkeys(nodes.ACCESSES, _access),
-    **dict.fromkeys(nodes.CALLS, calls.result),
-}

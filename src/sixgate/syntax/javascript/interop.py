@@ -1,4 +1,4 @@
-"""The helpers and module wrappers that tsc, Babel, esbuild, Rollup and webpack put around code."""
+"""The helpers that tsc, Babel, esbuild, Rollup and webpack add to code."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sixgate.syntax.javascript import nodes
-from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import Outside, Site, Values
 
@@ -14,7 +13,7 @@ from sixgate.syntax.javascript.values import Outside, Site, Values
 _PASSES_ON = re.compile(
     r"(?:[\w$.]+\.)?(?:__to(?:ESM|CommonJS)|__import(?:Default|Star)|_+interop\w+|getDefaultExportFrom\w+"
     r"|getAugmentedNamespace|promisify(?:All)?|callbackify|pify|__spread(?:Values|Props)|_objectSpread"
-    r"|__assign|_extends)[$\d]*"
+    r"|__assign|_extends|__rest|__objRest|_objectWithoutProperties)[$\d]*"
     r"|Object\.(?:freeze|seal|create|assign)|Promise\.(?:resolve|all)|Proxy|Array\.from|Set|structuredClone"
     # The grammar reads `await (x).y` as a call.
     r"|await"
@@ -22,7 +21,9 @@ _PASSES_ON = re.compile(
 _EXPORTS_ALL = re.compile(r"(?:[\w$]+\.)?(?:__exportStar|__reExport)")
 _DEFINES_GETTERS = re.compile(r"__export\d*|_export|[\w$]+\.d")
 _GETS_DEFAULT = re.compile(r"[\w$]+\.n")
-_RUNS_ASYNC = re.compile(r"__awaiter|__async|asyncToGenerator")
+_DEFINES_FIELD = re.compile(r"__publicField|_defineProperty")
+DEFAULT_GETTER = "a"
+"""The property by which the result of `require.n` gives the same as by a call."""
 _LONGEST_HELPER = 700
 LOADERS = frozenset(
     {"import", "globalThis.require", "module.require", "module.createRequire()", "process.getBuiltinModule"}
@@ -63,55 +64,50 @@ def gets_default(name: str) -> bool:
     return bool(_GETS_DEFAULT.fullmatch(name))
 
 
+def async_body(source: Source, call: Node) -> Node | None:
+    """The generator in `__awaiter(this, ..., function* () {})`, which is an async function compiled."""
+    given = nodes.arguments(call) if call.type == "call_expression" else []
+    if not given or given[-1].type != "generator_function":
+        return None
+    takes_this = len(given) > 2 and given[0].type in ("this", "null", "unary_expression")
+    return given[-1] if takes_this or "asyncToGenerator" in callee_name(source, call) else None
+
+
 def awaits_by_yield(source: Source, node: Node) -> bool:
-    """Whether this is inside an async function that was compiled to a generator."""
     generator = nodes.enclosing(source, node, nodes.FUNCTIONS)
-    call = source.parent(source.parent(generator)) if generator else node
-    return call.type == "call_expression" and bool(_RUNS_ASYNC.search(callee_name(source, call)))
+    return generator is not None and async_body(source, source.parent(source.parent(generator))) == generator
 
 
-def _helper_text(function: Site) -> bytes:
+def defines_field(name: str, given: list[Node]) -> bool:
+    """Whether a call is `__publicField(this, "name", value)`, a class field compiled."""
+    has_shape = len(given) == 3 and given[1].type == "string" and name.isidentifier()
+    return has_shape and (given[0].type == "this" or bool(_DEFINES_FIELD.match(name)))
+
+
+def helper_text(function: Site) -> bytes:
     start, end = function.node.byte_range
     return function.source.text[start:end] if end - start <= _LONGEST_HELPER else b""
 
 
 def is_import_helper(function: Site) -> bool:
     """Recognises by its body a helper whose name was minified away."""
-    text = _helper_text(function)
+    text = helper_text(function)
     return b"__esModule" in text or (b"getOwnPropertyDescriptor" in text and b"default" in text)
 
 
 def defines_getters(name: str, functions: list[Site]) -> bool:
     """Whether a call is `helper(target, {name: () => value})`."""
     return bool(_DEFINES_GETTERS.fullmatch(name)) or any(
-        re.search(rb"(?s)for ?\(var \S+ in .*get: ?[\w$]+\[", _helper_text(function))
-        for function in functions
+        re.search(rb"(?s)for ?\(var \S+ in .*get: ?[\w$]+\[", helper_text(function)) for function in functions
     )
 
 
-def module_loads(source: Source, wrapper: Node) -> Iterator[Node]:
-    """The calls that load a bundled module, given the function that wraps its code."""
-    entry = wrapper
-    while (holder := source.parent(entry)).type in ("parenthesized_expression", "pair"):
-        entry = holder
-    if holder.type == "array":
-        key = next(str(position) for position, item in nodes.items(holder) if item == entry)
-    elif holder.type == "object":
-        key = nodes.name_of(source, nodes.key_of(entry))
-    else:
-        return
-    for token in source.tokens(key):
-        literal = source.parent(token) if token.type == "string_fragment" else token
-        listed = source.parent(literal)
-        if listed.type == "arguments" and len(nodes.parts(listed)) == 1:
-            call = source.parent(listed)
-            if field(call, "function").type == "identifier":
-                yield call
-
-
-def lazy_loader(source: Source, wrapper: Node) -> Node | None:
-    """esbuild's `__commonJS(wrapper)`, whose result is a function that returns the module."""
-    holder = source.parent(wrapper)
-    if holder.type == "object" and holder.named_child_count == 1:
-        holder = source.parent(holder)
-    return source.parent(holder) if holder.type == "arguments" and len(nodes.parts(holder)) == 1 else None
+def listed_exports(table: Site) -> Iterator[tuple[str, int, Node, bool]]:
+    """webpack's `["a", getter, "b", 0, value]`: each name, position and node, and whether it is a getter."""
+    items = enumerate(nodes.parts(table.node) if table.node.type == "array" else ())
+    for _, name in items:
+        position, value = next(items, (0, name))
+        is_getter = value.type != "number"
+        if not is_getter:
+            position, value = next(items, (0, name))
+        yield nodes.name_of(table.source, name), position, value, is_getter

@@ -4,26 +4,24 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from sixgate.syntax.javascript import folding, interop, nodes, scopes, variables
+from sixgate.syntax.javascript import folding, interop, modules, nodes, owners, scopes, variables
 from sixgate.syntax.javascript.nodes import field
-from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import (
     ANY,
+    SPREAD,
     UNKNOWN,
     Added,
-    Call,
     Exports,
     Instance,
     Items,
+    Lazy,
     Outside,
     Resolver,
     Site,
     Value,
-    Values,
     member_path,
 )
 
-SPREAD = "\0spread"
 LONGEST_PATH = 120
 
 
@@ -36,9 +34,11 @@ def member(resolver: Resolver, value: Value, key: str) -> Iterable[Value]:
     if isinstance(value, str):
         return folding.url_part(value, key)
     if isinstance(value, Exports):
-        return resolver.remember(Site(value.source, value.source.root), key, _exported, key)
+        return resolver.remember(value.module, f".{key}", modules.exported, key)
     if isinstance(value, Instance):
         return resolver.remember(value.of, f"this.{key}", _of_class, key, True)
+    if isinstance(value, Lazy):
+        return value.results if key == interop.DEFAULT_GETTER else ()
     if isinstance(value, Added):
         return resolver.evaluate(value.assignment) if key in (value.key, ANY) else ()
     if isinstance(value, Items):
@@ -94,8 +94,8 @@ def _of_class(resolver: Resolver, site: Site, key: str, on_instance: bool) -> It
                 if is_parameter_property(source.parent(name)):
                     found = True
                     yield from variables.incoming(resolver, site.at(name))
-    for subject in scopes.own_accesses(source, owner, key):
-        for value in _stored(resolver, site.at(source.parent(subject))):
+    for subject in owners.own_accesses(source, owner, key):
+        for value in variables.stored(resolver, site.at(source.parent(subject))):
             found = True
             yield value
     if not found:
@@ -116,104 +116,14 @@ def base_classes(resolver: Resolver, site: Site) -> tuple[Site, ...]:
     return tuple(v for base in named for v in resolver.evaluate(site.at(base)) if isinstance(v, Site))
 
 
-def _stored(resolver: Resolver, target: Site) -> Values:
-    """What is assigned, if `target` is the left side of an assignment."""
-    parent = target.source.parent(target.node)
-    if parent.type in nodes.ASSIGNMENTS and field(parent, "left") == target.node:
-        return resolver.evaluate(target.at(parent))
-    return ()
-
-
-def _exported(resolver: Resolver, module: Site, key: str) -> Iterator[Value]:
-    source = module.source
-    statements = resolver.entries(module)
-    for node in statements.get(key, []):
-        if node.type == "export_specifier":
-            name = field(node, "name")
-            if origin := source.parent(source.parent(node)).child_by_field_name("source"):
-                yield from resolver.member(_loaded(resolver, source, origin), nodes.name_of(source, name))
-            else:
-                yield from resolver.evaluate(module.at(name))
-        elif node.type == "namespace_export":
-            yield from _loaded(resolver, source, field(source.parent(node), "source"))
-        else:
-            yield from resolver.evaluate(module.at(node))
-    if key in statements:
-        return
-    for origin in statements.get(SPREAD, []):
-        yield from resolver.member(_loaded(resolver, source, origin), key)
-    if not statements:
-        yield from _commonjs(resolver, module, key)
-
-
-def _loaded(resolver: Resolver, source: Source, specifier: Node) -> Values:
-    return resolver.load(source, nodes.name_of(source, specifier))
-
-
-def _commonjs(resolver: Resolver, module: Site, key: str) -> Iterator[Value]:
-    source = module.source
-    whole = assigned_exports(resolver, module)
-    yield from (*whole, Exports(source)) if key == "default" else resolver.member(whole, key)
-    for holder in resolver.remember(module, "\0holders", _export_holders):
-        if not isinstance(holder, Site):
-            continue
-        parent = source.parent(holder.node)
-        if parent.type == "member_expression" and nodes.last_name(source, parent) == key:
-            yield from _stored(resolver, module.at(parent))
-        elif parent.type == "arguments":
-            call = Call(module.at(source.parent(parent)), nodes.parts(parent))
-            name = interop.callee_name(source, call.site.node)
-            if interop.exports_all(name):
-                yield from resolver.member(resolver.operands(call)[0], key)
-            elif name == "Object.defineProperty" and len(call.arguments) == 3:
-                _, names, descriptors = resolver.operands(call)
-                for getter in resolver.member(descriptors, "get") if key in names else ():
-                    for result in nodes.results(getter.node) if isinstance(getter, Site) else ():
-                        yield from resolver.evaluate(module.at(result))
-
-
-def _export_holders(_resolver: Resolver, module: Site) -> Iterator[Value]:
-    source = module.source
-    yield from map(module.at, scopes.references(source, None, "exports"))
-    yield from map(module.at, _module_exports(source))
-
-
-def _module_exports(source: Source) -> list[Node]:
-    accesses = map(source.parent, scopes.references(source, None, "module"))
-    return [access for access in accesses if nodes.last_name(source, access) == "exports"]
-
-
-def assigned_exports(resolver: Resolver, module: Site) -> Values:
-    """What `module.exports` is set to."""
-    return tuple(v for access in _module_exports(module.source) for v in _stored(resolver, module.at(access)))
-
-
 def index_entries(resolver: Resolver, holder: Site) -> Iterator[tuple[str, Node]]:
     """The entries of an object, a class or an enum, or the exports of a file, each under its name."""
     source, node = holder.source, holder.node
     if node == source.root:
-        yield from _index_exports(source)
+        yield from modules.index_exports(source)
         return
     for entry in nodes.parts(field(node, "body")):
         if entry.type == "spread_element" and entry.named_child_count:
             yield SPREAD, entry
         elif entry.type not in ("decorator", "class_static_block", "method_signature", "index_signature"):
             yield from ((key, entry) for key in resolver.keys(holder.at(nodes.key_of(entry))))
-
-
-def _index_exports(source: Source) -> Iterator[tuple[str, Node]]:
-    for statement in source.root.named_children:
-        if statement.type != "export_statement":
-            continue
-        declaration = field(statement, "declaration", "value")
-        clauses = [c for c in statement.named_children if c.type in ("export_clause", "namespace_export")]
-        if nodes.has_keyword(statement, "default"):
-            yield "default", declaration
-        elif declaration is not statement:
-            yield from ((source.spelling(name), name) for name in scopes.names_in([declaration]))
-        elif not clauses and (origin := statement.child_by_field_name("source")):
-            yield SPREAD, origin
-        for clause in clauses:
-            for entry in nodes.parts(clause):
-                name = nodes.name_of(source, field(entry, "alias", "name"))
-                yield name, entry if clause.type == "export_clause" else clause

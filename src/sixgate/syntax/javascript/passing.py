@@ -139,14 +139,29 @@ def _to_helper(carrier: Carrier, call: Call, name: str, position: int, cargo: Ca
         storing.store(carrier, first if position else second, cargo)
     elif interop.gets_default(name) and not second:
         carrier.send(call.site, cargo.wrapped(RESULT, first))
-    elif second and second.node.type == "object" and interop.defines_getters(name, functions):
-        if position == 1 and cargo.wraps[1:2] == (RESULT,):
-            storing.store(carrier, first, cargo._replace(wraps=cargo.wraps[:1] + cargo.wraps[2:]))
-        return position == 0 or cargo.wraps[1:2] == (RESULT,)
+    elif interop.async_body(first.source, call.site.node) and cargo.is_result:
+        carrier.send(call.site, carrier.unwrapped(cargo))
+    elif position == 2 and second and interop.defines_field(name, call.arguments):
+        storing.store(carrier, first, cargo.wrapped(nodes.name_of(first.source, second.node), call.site))
+    elif second and second.node.type in ("object", "array") and interop.defines_getters(name, functions):
+        return position == 0 or _define_export(carrier, first, second, cargo)
     elif any(map(interop.is_import_helper, functions)):
         carrier.send(call.site, cargo)
     else:
         return False
+    return True
+
+
+def _define_export(carrier: Carrier, exports: Site, table: Site, cargo: Cargo) -> bool:
+    """The cargo is in a helper's table of getters, and comes out as an export."""
+    if not cargo.wraps:
+        return False
+    names = {str(position): name for name, position, _, _ in interop.listed_exports(table)}
+    key, *inner = cargo.wraps
+    if inner[:1] != [RESULT] and key not in names:
+        return False
+    wraps = (names.get(key, key), *inner[inner[:1] == [RESULT] :])
+    storing.store(carrier, exports, cargo._replace(wraps=wraps))
     return True
 
 

@@ -23,7 +23,6 @@ _NAMED_DECLARATIONS = (
 _TYPES = frozenset(
     {"type_query", "type_annotation", "type_arguments", "type_alias_declaration", "ambient_declaration"}
 )
-_DECLARATORS = frozenset({"variable_declarator"})
 _LISTS = frozenset(
     {"object_pattern", "array_pattern", "rest_pattern", "lexical_declaration", "variable_declaration"}
     | {"using_declaration", "import_statement", "import_clause", "named_imports", "namespace_import"}
@@ -38,8 +37,6 @@ _DECLARING_FIELDS = {
     **dict.fromkeys(nodes.TYPED_PARAMETERS, ("pattern",)),
     **dict.fromkeys(_NAMED_DECLARATIONS, ("name",)),
 }
-# `this` means something else inside these.
-_THIS_OWNERS = (nodes.FUNCTIONS - {"arrow_function"}) | nodes.FIELDS | {"class_static_block"}
 
 
 def names_in(waiting: list[Node]) -> Iterator[Node]:
@@ -157,53 +154,3 @@ def _mentions(source: Source, scope: Node | None, name: str) -> Iterator[Node]:
 
 def is_in_type(source: Source, node: Node) -> bool:
     return nodes.enclosing(source, node, _TYPES) is not None
-
-
-def this_owner(source: Source, node: Node) -> tuple[Node, bool] | None:
-    """The class, object or constructor function that `this` belongs to, and whether to an instance of it."""
-    member = node if node.type in _THIS_OWNERS else nodes.enclosing(source, node, _THIS_OWNERS)
-    if member is None:
-        return None
-    holder = source.parent(member)
-    if holder.type == "class_body":
-        return source.parent(holder), not nodes.has_keyword(member, "static", "static get")
-    holder = source.parent(holder) if holder.type == "pair" else holder
-    if constructor := _constructor_of(source, field(holder, "left")):
-        return constructor, True
-    return (holder, False) if holder.type == "object" else (member, True)
-
-
-def _constructor_of(source: Source, target: Node) -> Node | None:
-    """The function `A`, if the target of an assignment is `A.prototype.name`."""
-    prototype = field(target, "object")
-    if target.type != "member_expression" or nodes.last_name(source, prototype) != "prototype":
-        return None
-    name = nodes.last_name(source, field(prototype, "object"))
-    scope = scope_of(source, target, name)
-    declaration = source.parent(declared(source, scope)[name][0]) if scope else target
-    return declaration if declaration.type in nodes.FUNCTION_DECLARATIONS else None
-
-
-def own_accesses(source: Source, owner: Node, name: str) -> list[Node]:
-    """Each `this` inside `owner` that may be asked for the property `name`."""
-    key = (owner.id, f"this.{name}")
-    if key not in source.references:
-        found = source.references[key] = []
-        # A constructor function's methods stand beside it.
-        is_function = owner.type in nodes.FUNCTION_DECLARATIONS
-        for token in source.tokens(name, source.parent(owner) if is_function else owner):
-            parent = source.parent(token)
-            if parent.type == "member_expression":
-                subject = field(parent, "object")
-            elif pattern := token.type.endswith("pattern") and nodes.enclosing(source, token, _DECLARATORS):
-                subject = field(pattern, "value")
-            else:
-                continue
-            inner = nodes.bare(subject)
-            is_this = inner.type in ("this", "super") and (
-                not is_function or this_owner(source, inner) == (owner, True)
-            )
-            # Compilers keep `this` under this name for inner functions.
-            if is_this or (inner.type == "identifier" and source.spelling(inner).startswith("_this")):
-                found.append(subject)
-    return source.references[key]

@@ -87,6 +87,7 @@ class Source:
         self.uses: dict[tuple[int, str], dict[str, list[Node]]] = {}
         self._parents: dict[int, Node] = {}
         self._nodes: dict[int, Node] = {}
+        self._matches: dict[re.Pattern[bytes], bool] = {}
         self._searched = 0
         self._index: dict[bytes, array[int]] = {}
 
@@ -121,6 +122,11 @@ class Source:
             for _ in self.descent(self.root, node):
                 pass
         return self._parents.get(node.id, self.root)
+
+    def has(self, pattern: re.Pattern[bytes]) -> bool:
+        if pattern not in self._matches:
+            self._matches[pattern] = bool(pattern.search(self.text))
+        return self._matches[pattern]
 
     def find(self, word: bytes, start: int, end: int) -> int:
         """Where `word` next stands as a whole word, in code or not; -1 if nowhere."""

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from sixgate.syntax.javascript import interop, members, nodes, scopes
+from sixgate.syntax.javascript import bundles, interop, members, nodes, owners, scopes
 from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
@@ -11,6 +11,7 @@ from sixgate.syntax.javascript.variables import ITERATORS
 
 _ANY_OBJECTS_KEYS = (
     "",
+    interop.DEFAULT_GETTER,
     "default",
     "prototype",
     "call",
@@ -111,6 +112,9 @@ def store(carrier: Carrier, holder: Site, cargo: Cargo) -> None:
         carrier.send(holder, cargo)
     else:
         bind(carrier, holder, cargo)
+        for owner in carrier.evaluator.without_callers().evaluate(holder) if not cargo.is_result else ():
+            if isinstance(owner, Site) and (owner.node.type == "object" or owner.node.type in nodes.CLASSES):
+                _send_to_methods(carrier, owner, cargo)
         if source.spelling(node) in GLOBAL_NAMES and cargo.wraps:
             _send_to_uses(carrier, holder, None, cargo.wraps[0], carrier.unwrapped(cargo))
 
@@ -125,6 +129,9 @@ def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
     if scope is None:
         if name != ("module" if through_module else "exports"):
             return False
+        if source.text.endswith((b"0&&(", b"0 && ("), 0, holder.node.start_byte):
+            # esbuild's list of names for Node to detect, which never runs.
+            return True
         export(carrier, holder, exports)
         # The file may read its own exports back, by either name.
         _send_to_uses(carrier, holder, None, "exports", exports)
@@ -134,8 +141,8 @@ def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
         scope
     ):
         return False
-    loads = list(interop.module_loads(source, scope))
-    loader = interop.lazy_loader(source, scope) if through_module or name == "exports" or not loads else None
+    loads = list(bundles.module_loads(source, scope))
+    loader = bundles.lazy_loader(source, scope) if through_module or name == "exports" or not loads else None
     for call in loads:
         carrier.send(holder.at(call), exports)
     if loader:
@@ -144,15 +151,20 @@ def _store_in_module(carrier: Carrier, holder: Site, cargo: Cargo) -> bool:
 
 
 def store_on_this(carrier: Carrier, inside: Site, cargo: Cargo) -> None:
-    if owner := scopes.this_owner(inside.source, inside.node):
+    if owner := owners.this_owner(inside.source, inside.node):
         hold(carrier, inside.at(owner[0]), cargo._replace(private=True, entered=None), on_instance=owner[1])
 
 
 def hold(carrier: Carrier, owner: Site, cargo: Cargo, *, on_instance: bool) -> None:
     """A class or an object holds the cargo, for its own methods and for its users."""
-    for subject in scopes.own_accesses(owner.source, owner.node, cargo.wraps[0]):
-        carrier.send(owner.at(subject), cargo)
+    _send_to_methods(carrier, owner, cargo)
     carrier.send(owner, cargo.wrapped(RESULT, owner) if on_instance else cargo)
+
+
+def _send_to_methods(carrier: Carrier, owner: Site, cargo: Cargo) -> None:
+    for key in cargo.wraps[:1]:
+        for subject in owners.own_accesses(owner.source, owner.node, key):
+            carrier.send(owner.at(subject), cargo)
 
 
 def export(carrier: Carrier, site: Site, cargo: Cargo) -> None:

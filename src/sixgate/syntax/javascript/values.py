@@ -13,6 +13,8 @@ HOLE = "\0"
 """Stands in a string for a part that is only known at run time."""
 ANY = "\0any"
 """The key of an element whose position or name is not known."""
+SPREAD = "\0spread"
+"""The key under which spreads, and `export *`, are listed."""
 MAX_ALTERNATIVES = 200
 MAX_TEXT = 4000
 _MAX_TEXT_IN_ALL = 16_000
@@ -68,7 +70,15 @@ class Instance:
 
 @dataclass(frozen=True, slots=True)
 class Exports:
-    source: Source
+    module: Site
+    """The root of a file, or the function that wraps a module in a bundle."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lazy:
+    """A bundler's function that takes nothing and returns these."""
+
+    results: "Values"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +97,7 @@ class Added:
     assignment: Site
 
 
-Value = str | int | Site | Outside | Instance | Exports | Items | Added
+Value = str | int | Site | Outside | Instance | Exports | Items | Added | Lazy
 Values = tuple[Value, ...]
 UNKNOWN = Outside("?")
 ANYTHING: Values = (UNKNOWN,)

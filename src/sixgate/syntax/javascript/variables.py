@@ -19,6 +19,7 @@ from sixgate.syntax.javascript.values import (
     Resolver,
     Site,
     Value,
+    Values,
     member_path,
     union,
 )
@@ -52,9 +53,9 @@ def _assigned(resolver: Resolver, site: Site, scope: Node, name: str) -> Iterato
     for declaration in declarations:
         yield from incoming(resolver, site.at(declaration))
     parent = source.parent(site.node)
-    if parent.type in _DECLARES_ITSELF - {"arrow_function"} or source.parent(parent).type == "named_imports":
+    if parent.type in nodes.FUNCTION_DECLARATIONS or source.parent(parent).type == "named_imports":
         return
-    first_value = field(parent, "value").type
+    first_value = "object" if parent.type in nodes.CLASSES else field(parent, "value").type
     if field(source.parent(parent), "kind").type != "const" or first_value in _GROWS:
         for mentions in scopes.by_property(source, scope, name).values():
             for mention in mentions:
@@ -138,7 +139,7 @@ def _passed(resolver: Resolver, parameter: Site, function: Node) -> Iterator[Val
         yield Outside("", Site(parameter.source, parameter.node))
         if position == 1 and nodes.function_name(parameter.source, function) == "apply":
             # DSH fills a plugin's second parameter from the defaults of its `Config`.
-            yield from resolver.member((Exports(parameter.source),), "Config")
+            yield from resolver.member((Exports(Site(parameter.source, parameter.source.root)),), "Config")
     for call in filter(None, calls):
         if field(parameter.node, "pattern").type == "rest_pattern":
             yield Items(tuple(resolver.operands(Call(call.site, call.arguments[position:]))))
@@ -158,3 +159,11 @@ def _given_by_method(resolver: Resolver, callback: Site) -> tuple[Value, ...]:
         return ()
     subject = resolver.evaluate(callback.at(field(method, "object")))
     return (subject if name == "then" else resolver.member(subject, ANY)) or (UNKNOWN,)
+
+
+def stored(resolver: Resolver, target: Site) -> Values:
+    """What is assigned, if `target` is the left side of an assignment."""
+    parent = target.source.parent(target.node)
+    if parent.type in nodes.ASSIGNMENTS and field(parent, "left") == target.node:
+        return resolver.evaluate(target.at(parent))
+    return ()
