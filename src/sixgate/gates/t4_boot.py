@@ -23,6 +23,10 @@ _POLL_S = 1
 _LAST_WORDS_S = 3
 # One entry in the report that the host prints when it gives up on starting.
 _FAILED_ENTRY = re.compile(r"^  (\S+).*\n    Package: .*\n((?:    .*\n?)+)", re.MULTILINE)
+_FATAL_ON_OLD_HOSTS = {
+    "failed to import loader entry": "import-failed",
+    "failed to apply loader entry": "apply-threw",
+}
 
 
 @dataclass
@@ -108,7 +112,11 @@ async def explain_end(host: Host, subject: Subject, when: str) -> Problem:
     if process.breach:
         return problem("over-limit", f"The sandbox stopped DSH {when}, for using {process.breach}.")
     if host.crash:
-        return explain_fault(host.crash, packages, f"DSH crashed {when}", "host-crashed")
+        cause = next(
+            (cause for words, cause in _FATAL_ON_OLD_HOSTS.items() if words in host.crash.message),
+            "host-crashed",
+        )
+        return explain_fault(host.crash, packages, f"DSH crashed {when}", cause)
     if deadline.passed:
         return problem("host-blocked", f"DSH stopped answering the probe {when}.")
     if not host.exit_stack:

@@ -138,12 +138,12 @@ class Caller:
     async def _settled_attempt(self, host: Host, tool: Tool, arguments: Any) -> Attempt:
         """One call; a second only where the first shows our guess or our machine, not the tool."""
         first = await self._attempt(host, tool, arguments)
-        if first.result and first.seconds > CALL_S:
+        if first.result and first.result.seconds > CALL_S:
             # It answered only thanks to the time allowed for other load. Work that waits for the CPU takes
             # a different time on each run; a tool that watches the clock does not.
             second = await self._attempt(host, tool, arguments)
-            if second.result and second.seconds > CALL_S:
-                by_the_clock = abs(second.seconds - first.seconds) < _SAME_DURATION_S
+            if second.result and second.result.seconds > CALL_S:
+                by_the_clock = abs(second.result.seconds - first.result.seconds) < _SAME_DURATION_S
                 return replace(second, result=None, starved=not by_the_clock)
             return second
         said = first.result.error.message if first.result and first.result.error else ""

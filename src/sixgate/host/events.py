@@ -5,6 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+_LONGEST_CHAIN = 8
+
 
 class Fault(Struct, frozen=True):
     """A JavaScript error."""
@@ -17,7 +19,10 @@ class Fault(Struct, frozen=True):
 
     @property
     def chain(self) -> "list[Fault]":
-        return [self, *(self.cause.chain if self.cause else [])]
+        chain = [self]
+        while (cause := chain[-1].cause) and len(chain) < _LONGEST_CHAIN:
+            chain.append(cause)
+        return chain
 
 
 class Fiber(Struct, frozen=True):
@@ -56,6 +61,8 @@ class Tools(Struct, frozen=True):
 class CallResult(Struct, frozen=True):
     error: Fault | None = None
     thrown: Fault | None = None
+    seconds: float = 0
+    """In the tool's own `execute`."""
 
 
 class TurnResult(Struct, frozen=True):

@@ -53,18 +53,21 @@ const contacts = createHook({ init: (_id, type) => CONTACTS.test(type) && note({
 export async function callTool(tools, agent, { call, name, args }, signal) {
   contacts.enable()
   // The host keeps only a thrown error's message, and its stack has the file and line.
-  let thrown
+  let thrown, seconds
   const definition = tools.get(name, agent)
   const execute = definition?.execute
   Reflect.set(definition ?? {}, 'execute', async function (...given) {
+    const began = performance.now()
     try {
       return await execute.apply(this, given)
     } catch (error) {
       thrown = describe(error)
       throw error
+    } finally {
+      seconds = (performance.now() - began) / 1000
     }
   })
   const result = await running.run(call, () => tools.execute({ callId: call, name, arguments: args, signal, ...(agent && { agent }) }))
   Reflect.set(definition ?? {}, 'execute', execute)
-  return { error: result.isError ? describe({ ...result.error?.info, message: result.error?.message }) : undefined, thrown }
+  return { error: result.isError ? describe({ ...result.error?.info, message: result.error?.message }) : undefined, thrown, seconds }
 }

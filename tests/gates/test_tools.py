@@ -1,0 +1,154 @@
+"""T5 on the real host."""
+
+import pytest
+
+from tests.gates.outcome import case, letters
+from tests.plugins import module, tool
+
+IMPORTS = "import fs from 'node:fs'; import { execFileSync } from 'node:child_process'"
+# Inside the offline sandbox, where this name cannot even be looked up.
+FETCH = "await fetch('https://api.fixture.invalid/')"
+BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)"
+
+
+def needing(**properties):
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def tools(*statements):
+    return module(*statements, imports=IMPORTS)
+
+
+CASES = {
+    "throws": case(
+        "PPPPPF",
+        "T5_ERROR",
+        "tool-error",
+        "TypeError: fixture",
+        at="index.js:7",
+        code=tool(body="throw new TypeError('fixture')"),
+    ),
+    "bad output": case("PPPPPF", "T5_ERROR", "tool-output", "invalid output", code=tool(body="return 42")),
+    "never answers": case(
+        "PPPPPF", "T5_TIMEOUT", "tool-timeout", "fx_tool", code=tool(body="await new Promise(() => {})")
+    ),
+    "spins for 11 s": case(
+        "PPPPPF",
+        "T5_TIMEOUT",
+        "tool-timeout",
+        code=tool(body="for (const end = Date.now() + 11000; Date.now() < end; ); return ''"),
+    ),
+    "takes 7 s": case(
+        "PPPPPP", None, None, code=tool(body="await new Promise(done => setTimeout(done, 7000)); return ''")
+    ),
+    "asks for approval": case(
+        "PPPPPP",
+        None,
+        None,
+        code=module("ctx.on('tools/pre-execute', () => ({ kind: 'ask', reason: 'fixture' }))", tool()),
+    ),
+    "is the agent's own": case(
+        "PPPPPP",
+        None,
+        None,
+        "fx_tool",
+        code=f"ctx.on('agent/created', ({{ agent }}) => {{ {tool(on='agent.ctx', body='return exec.agent.session.header.cwd')} }})",
+    ),
+    "comes late": case(
+        "PPPPPP", None, None, "fx_tool", quick=False, code=f"setTimeout(() => {{ {tool()} }}, 4000)"
+    ),
+    "fetches": case("PPPPPU", None, "needs-network", "offline", code=tool(body=FETCH)),
+    "fetches in a child": case(
+        "PPPPPU",
+        None,
+        "needs-network",
+        code=tools(
+            tool(
+                body=f"try {{ execFileSync('node', ['-e', `{FETCH}`]) }} catch {{ throw new Error('no luck') }}"
+            )
+        ),
+    ),
+    "fails beside a poller": case(
+        "PPPPPF",
+        "T5_ERROR",
+        "tool-error",
+        "fixture",
+        code=module(
+            "setInterval(() => fetch('https://api.fixture.invalid/').catch(() => {}), 50)",
+            tool(body="await new Promise(done => setTimeout(done, 500)); throw new Error('fixture')"),
+        ),
+    ),
+    "only says network": case(
+        "PPPPPF", "T5_ERROR", "tool-error", code=tool(body="throw new Error('fetch failed: ENOTFOUND')")
+    ),
+    "fails after another fetched": case(
+        "PPPPPF",
+        "T5_ERROR",
+        "tool-error",
+        "fx_b",
+        code=module(tool("fx_a", FETCH), tool("fx_b", "throw new Error('no')")),
+    ),
+    "spawns execPath": case(
+        "PPPPPU",
+        None,
+        "needs-node",
+        code=tools(tool(body="execFileSync(process.execPath, ['-p', '1']); throw 1")),
+    ),
+    "wants the impossible": case(
+        "PPPPPU",
+        None,
+        "needs-arguments",
+        code=tool(parameters=needing(n={"type": "integer", "minimum": 2, "maximum": 1})),
+    ),
+    "has a pattern": case(
+        "PPPPPP",
+        None,
+        None,
+        code=tool(
+            body="return /^[A-Z]{3}-\\d{4}$/.exec(args.id)[0]",
+            parameters=needing(id={"type": "string", "pattern": "^[A-Z]{3}-\\d{4}$"}),
+        ),
+    ),
+    "uses paths": case(
+        "PPPPPP",
+        None,
+        None,
+        code=tools(
+            tool("fx_delete", "fs.rmSync(args.file); return ''", needing(file={"type": "string"})),
+            tool(
+                "fx_read",
+                "return fs.readFileSync(args.filePath, 'utf8')",
+                needing(filePath={"type": "string"}),
+            ),
+            tool("fx_list", "return fs.readdirSync(args.path).join()", needing(path={"type": "string"})),
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_outcome(name, run, plugin):
+    CASES[name].verify(run(plugin(**CASES[name].parts), quick=CASES[name].quick))
+
+
+def test_every_tool_and_the_turn_get_their_chance_after_the_host_is_lost(run, plugin):
+    report = run(
+        plugin(code=module(tool("fx_a"), tool("fx_b", "process.exit(3)"), tool("fx_c", BLOCK), tool("fx_d")))
+    )
+    assert [(call.tool, call.outcome) for call in report.calls] == [
+        ("fx_a", "ok"),
+        ("fx_b", "error"),
+        ("fx_c", "timeout"),
+        ("fx_d", "ok"),
+    ]
+    assert (report.stages["T5"].tool, report.failure_code) == ("fx_b", "T5_ERROR")
+    assert "process.exit(3)" in report.reason
+    assert report.checks["turn"].passed
+
+
+def test_on_a_host_without_an_agent_what_needs_one_is_untested(run, plugin, old_rig):
+    code = module(tool("fx_a"), tool("fx_b", "return exec.agent.session.header.cwd"))
+    report = run(plugin(code=code), on=old_rig)
+    assert (letters(report), report.cause) == ("PPPPPU", "needs-agent")
+    assert [call.outcome for call in report.calls] == ["ok", "untested"]
+    assert report.checks["turn"].passed is None
