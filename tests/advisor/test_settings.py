@@ -23,7 +23,9 @@ def test_no_model_is_called_and_the_status_says_why(stage, config, reason):
     stage.configure(**config)
     assert stage.command("on").endswith(reason)
     stage.turn()
+    stage.turn()
     assert stage.questions == []
+    assert [warning.endswith(reason) for warning in stage.warnings] == [True]
     assert reason in stage.command("config")
 
 

@@ -75,6 +75,8 @@ class Seat:
 def seated(user, model, env=None):
     port = user.home / "port"
     port.unlink(missing_ok=True)
-    with user.boot(model, KEYBOARD, env=env) as host:
+    # DSH keeps long tool results there, and does not delete them.
+    (temporary := user.home / "tmp").mkdir(exist_ok=True)
+    with user.boot(model, KEYBOARD, env={"TMPDIR": str(temporary), **(env or {})}) as host:
         eventually(port.exists)
         yield Seat(host, int(port.read_text()))

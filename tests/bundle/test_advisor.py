@@ -183,6 +183,11 @@ def test_no_trouble_of_the_advisor_touches_the_agent(user, model):
         assert "apricots" in reviews(model)[-1]
         assert seat.advisor("hostile", "status").startswith("Advisor: off")
 
+        seat.do("save", {"syncBacklog": "on"})
+        (python,) = seat.host.pythons()
+        model.responders["reviewer"] = lambda _: python.kill() or note("blocker", BLOCKER)
+        assert seat.turn("held", "The answer stands.").final_response == "The answer stands."
+
 
 def test_aborts_compaction_and_subagents(user, model):
     configure(user, **ON)
@@ -229,8 +234,9 @@ def test_aborts_compaction_and_subagents(user, model):
 
 def test_headless_waits_for_its_note(new_user, model):
     user = new_user("headless")
-    configure(user, "headless", **ON, syncBacklog="on")
+    configure(user, "headless", **ON, syncBacklog="on", maxSessionTokens=1)
     model.responders["reviewer"] = always_blocker()
     done = user.run(DSH, "--profile", "headless", script("First answer.", "Mended answer."), model=model)
     assert (done.returncode, done.stdout) == (0, "Mended answer.\n")
     assert heard_by_agent(model) == ["[advisor:blocker] The change to module_0.py is unsound."]
+    assert "sixgate: The advisor is paused (budget_spent)" in done.stderr

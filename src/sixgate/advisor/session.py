@@ -54,6 +54,7 @@ class Session:
         self._offered = 0
         self._has_stepped = self._turn_waits = self._turn_goes_on = False
         self._changed = asyncio.Event()
+        self._told: Hindrance | None = None
 
     @property
     def is_on(self) -> bool:
@@ -147,6 +148,7 @@ class Session:
         self._offered, self._has_stepped = update.end, False
         if self.is_on and update.start < update.end:
             self.read_files()
+            self._tell_of_hindrance()
             for reviewer in [] if self.hindrance() else self.reviewers.values():
                 reviewer.offer(update)
 
@@ -187,11 +189,14 @@ class Session:
         self.shared.host.deliver(to, manner, delivery.advice(note, severity, signature, about))
 
     def record(self, call: Call, outcome: str, detail: str = "", **more: Any) -> None:
-        hindered = self.hindrance()
         more |= {"reviewer": call.reviewer.name, "model": call.model, "turn": call.moment.turn}
         self.history.add(Record(v=VERSION, outcome=outcome, detail=detail, tokens=call.tokens, **more))
-        if not hindered and (hindered := self.hindrance()):
-            self.shared.host.warn(f"The advisor is paused: {hindered.reason}.")
+        self._tell_of_hindrance()
+
+    def _tell_of_hindrance(self) -> None:
+        before, self._told = self._told, self.hindrance()
+        if self._told and self._told != before:
+            self.shared.host.warn(f"The advisor is paused ({self._told.state}): {self._told.reason}")
 
     def quote(self, text: str) -> str:
         return one_line(self._redactor.clean(text), 200)

@@ -3,7 +3,9 @@
 The DSH home's files are the user's own. A repository's may be a stranger's.
 """
 
+import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,11 +24,11 @@ from sixgate.text import inert, one_line
 MAX_FILE_BYTES = 64_000
 MAX_REVIEWERS = 8
 GUIDANCE_BYTES = 12_000
+_NAME = re.compile(r'[^"]{1,40}')
 
 
 class Member(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    # A name signs notes, so the agent reads it.
-    name: Annotated[str, msgspec.Meta(pattern=r"\A\w[\w &/+.-]{0,39}\Z")]
+    name: str
     instructions: Annotated[str, msgspec.Meta(max_length=8_000)] | None = None
     enabled: bool = True
     provider: str | None = None
@@ -66,7 +68,7 @@ def _text(path: Path, root: Path | None) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES:,} bytes")
     try:
-        return inert(data.decode(json.detect_encoding(data)))
+        return inert(io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read())
     except UnicodeDecodeError as error:
         raise ValueError("it is not UTF-8 text") from error
 
@@ -74,6 +76,9 @@ def _text(path: Path, root: Path | None) -> str:
 def _members(text: str) -> dict[str, Member]:
     members: dict[str, Member] = {}
     for member in msgspec.convert(yaml.load(text) or {}, _Roster).advisors or []:
+        # A name signs notes, so the agent reads it.
+        if not (_NAME.fullmatch(member.name) and member.name.isprintable()):
+            raise ValueError("a name must be one line of 1 to 40 characters, without double quotes")
         if reason := reason_to_withhold(member.name):
             raise ValueError(f"a name {reason}")
         if member.provider and not member.model:
@@ -114,9 +119,10 @@ def read_watchdog(home: Path, cwd: Path) -> Watchdog:
             found.files.append(path)
         except (OSError, ValueError) as error:
             found.problems.append(one_line(redact(f"{path} is not used: {error}")))
-    # A project cannot silence the advisor by listing nobody who is enabled.
+    # Only the user's own roster decides whether anybody reviews.
     members = [member for member in (own | projects).values() if member.enabled]
-    found.members = members[:MAX_REVIEWERS] if members or own else [SOLE_REVIEWER]
+    if not own or any(member.enabled for member in own.values()):
+        found.members = members[:MAX_REVIEWERS] or [SOLE_REVIEWER]
     if len(members) > MAX_REVIEWERS:
         found.problems.append(f"only the first {MAX_REVIEWERS} of {len(members)} advisors review")
     whole = "\n\n".join(filter(None, guidance))

@@ -28,8 +28,13 @@ const TRANSLATIONS = {
 
 export const isRelayed = event => Object.hasOwn(TRANSLATIONS, event.type)
 
+const isCompaction = event => event.surfaceOp?.op === 'replace'
+
+/** The others bear on no review under way, and can travel with the next of these. */
+export const isUrgent = event => event.type === 'user/message' || event.type === 'turn/end' || isCompaction(event)
+
 export const translate = event =>
-  event.surfaceOp?.op === 'replace' ? { kind: 'compacted' } : TRANSLATIONS[event.type](event.data, event.seq)
+  isCompaction(event) ? { kind: 'compacted' } : TRANSLATIONS[event.type](event.data, event.seq)
 
 /** What came before `event`: the first and the latest requests of earlier turns, and this turn's events. */
 export function before(session, event) {

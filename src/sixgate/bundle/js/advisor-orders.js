@@ -40,8 +40,14 @@ async function deliver(agent, { manner, text }) {
   agent[manner === 'steer' ? 'steer' : 'inject'](message(text, { kind: 'advisor', form: 'notice', summary }))
 }
 
+function warn(ctx, text) {
+  ctx.logger.warn('%s', text)
+  // DSH prints no log, and a headless run has no status to ask. A terminal front end owns its screen.
+  if (!process.stdin.isRaw) console.error('sixgate: %s', text)
+}
+
 export const orders = ctx => ({
   'advisor.ask': (params, signal) => ask(ctx.llm, params, signal),
   'advisor.deliver': params => deliver(ctx.agents.get(params.session), params),
-  'advisor.warn': text => ctx.logger.warn('%s', text),
+  'advisor.warn': text => warn(ctx, text),
 })

@@ -1,6 +1,6 @@
 // The row `advisor`: relays the sessions that are watched, `/advisor`, and the settings card's question.
 import z from '@deepseek-ai/schemastery'
-import { before, isRelayed, translate } from './advisor-events.js'
+import { before, isRelayed, isUrgent, translate } from './advisor-events.js'
 import { orders } from './advisor-orders.js'
 import { connect } from './bridge.js'
 
@@ -81,10 +81,9 @@ export function apply(ctx, config) {
   ctx.on('session/event', (session, event) => {
     if (!isRelayed(event)) return
     if (!isWatched(session)) return void outboxes.delete(session.id)
-    const isIdle = !outboxes.get(session.id)?.events.length
     if (!outboxes.has(session.id)) outboxes.set(session.id, before(session, event))
-    outboxes.get(session.id).events.push(event)
-    if (isIdle) flushSoon(session)
+    const waiting = outboxes.get(session.id).events.push(event)
+    if (isUrgent(event) || waiting >= EVENTS_PER_MESSAGE) flushSoon(session)
   })
 
   ctx.on('agent/turn-stopping', async ({ agent: { session }, signal }) => {
