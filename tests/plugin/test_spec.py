@@ -42,7 +42,7 @@ def test_what_exists_is_a_path(tmp_path, monkeypatch):
         ("missing.tgz", "does not exist"),
         ("~nobody-here/x", "does not exist"),
         ("owner/repo", "github:owner/repo"),
-        ("name@file:/etc", "does not exist"),
+        ("name@/etc", "does not exist"),
         ("name@..", "does not exist"),
         ("name@a.tgz", "does not exist"),
         ("ext::sh -c true", "does not exist"),

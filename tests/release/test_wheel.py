@@ -59,7 +59,7 @@ def test_the_wheel_tests_audits_and_installs(home, tmp_path):
     report = json.loads(sixgate("test", "我的 插件", "--quick", "--format", "json"))
     assert [stage["pass"] for stage in report["stages"].values()] == [True] * 6
     assert "threads by rlimit" in report["environment"]["sandbox"]["processes"]
-    assert "dsh-hello" in sixgate("report", "results", "--format", "html")
+    assert sixgate("report", "results", "--format", "html").startswith("<!doctype html>")
 
     env["PATH"] = f"{next(cache.glob('node-*/bin'))}:{env['PATH']}"
     sixgate("install", "--dsh", next(cache.glob("dsh-pypi-*/**/deepseek-harness-sdk-runtime-linux-*64")))

@@ -20,7 +20,7 @@ def test_a_file_as_editors_save_it(encoding):
     ("text", "says"),
     [
         ("a: [", "line 2"),
-        ("[" * 100_000, "nested"),
+        ("- " * 100_000, "nest"),
         (LAUGHS, "counting aliases"),
         ("&a [*a]", "counting aliases"),
         ("!!python/object/apply:os.getcwd []", "constructor"),

@@ -26,6 +26,8 @@ class StarvedError(TroubleError):
 @dataclass
 class Deadline:
     scope: anyio.CancelScope
+    due: float
+    """Moves later by the time that other load takes from the sandbox."""
     latest: float
 
     @property
@@ -35,7 +37,7 @@ class Deadline:
     @property
     def starved(self) -> bool:
         """It passed before the sandbox had had its time on the CPU."""
-        return self.passed and self.scope.deadline >= self.latest
+        return self.passed and self.due > self.latest
 
 
 class Confined:
@@ -61,8 +63,9 @@ class Confined:
     @contextmanager
     def within(self, seconds: float) -> Iterator[Deadline]:
         """Cancel the block after `seconds`, not counting time that other load took from the sandbox."""
-        with anyio.move_on_after(seconds) as scope:
-            deadline = Deadline(scope, anyio.current_time() + seconds * _MOST_STRETCH)
+        now = anyio.current_time()
+        with anyio.CancelScope() as scope:
+            deadline = Deadline(scope, now + seconds, now + seconds * _MOST_STRETCH)
             self._deadlines.append(deadline)
             try:
                 yield deadline
@@ -100,18 +103,24 @@ class Confined:
             self._open_streams -= 1
 
     async def _enforce(self, limits: Limits) -> None:
-        sampled_at = anyio.current_time()
-        while not self.breach:
+        sampled_at, waited = anyio.current_time(), 0.0
+        while True:
             await anyio.sleep(TICK_S)
             sample, now = self.meter.sample(), anyio.current_time()
+            # The kernel books a wait only when it ends, so some is carried over to the next sample.
+            waited = min(waited, TICK_S) + sample.waited_s
             # Waiting behind its own processes earns the sandbox no time.
-            lost = max(0.0, min(sample.waited_s, now - sampled_at - sample.ran_s))
-            sampled_at = now
+            lost = max(0.0, min(waited, now - sampled_at - sample.ran_s))
+            sampled_at, waited = now, waited - lost
             for deadline in self._deadlines:
-                deadline.scope.deadline = min(deadline.scope.deadline + lost, deadline.latest)
-            disk = await self.meter.disk()
-            self.breach = limits.exceeded(memory=sample.memory, processes=sample.processes, disk=disk)
-        await self.stop()
+                deadline.due += lost
+                if now >= min(deadline.due, deadline.latest):
+                    deadline.scope.cancel()
+            if not self.breach:
+                disk = await self.meter.disk()
+                self.breach = limits.exceeded(memory=sample.memory, processes=sample.processes, disk=disk)
+                if self.breach:
+                    await self.stop()
 
     def _init_lives(self) -> bool:
         with suppress(psutil.NoSuchProcess):
