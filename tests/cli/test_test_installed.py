@@ -65,7 +65,9 @@ def test_each_alone_then_together_without_touching_the_profile(tmp_path, home, t
         "all together": "SLOT_CONFLICT",
     }, run.stderr
     assert found["fx-searcher"]["stages"]["T5"]["pass"] is True
-    assert "fx-refused" not in found["all together"]["input"]
+    members = found["all together"]["deviations"][-1].removeprefix("--installed: tested as a whole: ")
+    assert sorted(members.split(", ")) == ["@fx/rival", "fx-searcher"]
+    assert found["all together"]["input"] == f"--installed {profile.folder}"
     assert run.returncode == 1
     assert snapshot(home) == before
 

@@ -11,6 +11,7 @@ from sixgate.batch.rounds import Batch
 from sixgate.batch.runner import Runner, ThisMachine
 from sixgate.batch.stopping import run_until_stopped
 from sixgate.batch.view import View
+from sixgate.bundle.profile import Profile
 from sixgate.errors import UsageError
 from sixgate.gates.job import Job
 from sixgate.gates.rig import Rig, prepare_rig
@@ -29,7 +30,7 @@ def test_many(plan: Plan) -> int:
         async with _runner(plan, here, batch) as runner:
             jobs = plan.jobs(runner.rigs)
             installed = await batch.run(jobs, runner)
-            if plan.together:
+            if plan.profile:
                 await batch.run(_together(plan, installed), runner)
 
     try:
@@ -60,4 +61,8 @@ async def _runner(plan: Plan, here: Mapping[str, Rig], batch: Batch) -> AsyncIte
 
 def _together(plan: Plan, installed: list[Job]) -> list[Job]:
     groups = {dsh: tuple(job.specs[0] for job in installed if job.dsh == dsh) for dsh in plan.versions}
-    return [Job(specs, dsh, plan.options, plan.out) for dsh, specs in groups.items() if len(specs) > 1]
+    # One name, whichever plugins a version admits, so that the versions share a row of the table.
+    name = f"--installed {Profile(str(plan.profile)).folder}"
+    return [
+        Job(specs, dsh, plan.options, plan.out, input=name) for dsh, specs in groups.items() if len(specs) > 1
+    ]

@@ -21,8 +21,8 @@ class Plan:
     format: Format
     resume: bool
     cluster: str | None
-    together: bool
-    """After each alone, test all in one profile."""
+    profile: str | None
+    """The user's profile that the specs are from. After each alone, they are tested together."""
 
     def jobs(self, rigs: Mapping[str, Rig]) -> list[Job]:
         """One for each input and build, however often and in whatever spelling they were named."""

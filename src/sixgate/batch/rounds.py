@@ -3,10 +3,12 @@
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import anyio
 import anyio.lowlevel
 import anyio.to_thread
+import msgspec
 
 from sixgate.batch.results import Results
 from sixgate.batch.resume import SLOW_CHECK_MS, Saved
@@ -75,7 +77,7 @@ class Batch:
 
     def _publish(self, job: Job, report: Report, *, unchanged: bool) -> None:
         self._view.progress.erase()
-        report = report if unchanged else self._results.save(report)
+        report = report if unchanged else self._results.save(_naming_its_plugins(job, report))
         self._results.add(report)
         self._view.add(report, unchanged=unchanged)
         if report.stages["T1"].passed:
@@ -96,6 +98,14 @@ class Batch:
             tasks.start_soon(redraw)
             yield
             tasks.cancel_scope.cancel()
+
+
+def _naming_its_plugins(job: Job, report: Report) -> Report:
+    if len(job.specs) == 1:
+        return report
+    names = ", ".join(Path(spec).as_posix().rpartition("/node_modules/")[2] for spec in job.specs)
+    deviations = [*report.deviations, f"--installed: tested as a whole: {names}"]
+    return msgspec.structs.replace(report, deviations=deviations)
 
 
 def _sensitive_to_load(report: Report) -> bool:

@@ -108,7 +108,7 @@ def test(
         format=format,
         resume=resume,
         cluster=cluster,
-        together=installed is not None,
+        profile=installed,
     )
     if one_plugin and len(plan.versions) == 1 and not cluster:
         from sixgate.batch.single import test_one
