@@ -177,3 +177,16 @@ def test_gains_and_losses(tmp_path):
 def test_what_is_not_a_folder_is_refused(tmp_path):
     with pytest.raises(UsageError, match="is not a folder"):
         audit_folder(tmp_path / "absent")
+
+
+@pytest.mark.parametrize(
+    ("call", "detail"),
+    [
+        ("exec('/usr/bin/git log ' + a)", "Runs git."),
+        ("spawn(a ? 'npm' : 'pnpm', [])", "Runs npm, pnpm."),
+        ("spawn(a ?? 'git', ['log'])", "Runs git, or a program chosen at run time."),
+        ("spawn(a)", "Starts a process with child_process.spawn."),
+    ],
+)
+def test_a_subprocess_names_its_program(tmp_path, call, detail):
+    assert [f.detail for f in audit(tmp_path, f"require('child_process').{call}").findings] == [detail]

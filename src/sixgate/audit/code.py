@@ -1,7 +1,7 @@
 """The analysis of a package's code, one file at a time."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from sixgate.audit import targets
 from sixgate.audit.files import Tree, read_text
@@ -12,6 +12,7 @@ from sixgate.audit.uses import Uses
 from sixgate.syntax.javascript.cargo import Carrier
 from sixgate.syntax.javascript.flow import Tracer, follow
 from sixgate.syntax.javascript.limits import MAX_DEPTH, TooCostlyError, TooDeepError
+from sixgate.syntax.javascript.nodes import parts
 from sixgate.syntax.javascript.project import Project, is_test
 from sixgate.syntax.javascript.source import Source
 
@@ -34,7 +35,9 @@ class Package:
     @cached_property
     def project(self) -> Project:
         sizes = {name: self.tree.sizes[name] for name in self.names}
-        return Project(sizes, self.tree.inert_files(), self.text, self.aliases)
+        # Not `self.text`: a cycle would keep the trees alive after the audit.
+        read = partial(read_text, self.tree.root, ledger=self.ledger)
+        return Project(sizes, self.tree.inert_files(), read, self.aliases)
 
     @cached_property
     def traces_paths(self) -> bool:
@@ -43,6 +46,9 @@ class Package:
         return sum(self.project.files.values()) < _SMALL_PACKAGE or any(
             map(targets.hints_at_credentials, texts)
         )
+
+    def lacks(self, entry: str | None) -> bool:
+        return entry is not None and not self.project.resolve("", f"./{entry}")
 
     def text(self, name: str) -> bytes:
         return read_text(self.tree.root, name, self.ledger)
@@ -60,6 +66,14 @@ class Package:
                 Source(f"{place.file}.js", code.encode(errors="replace"), self.project.clock), place, depth
             )
 
+    def read_expression(self, code: str, place: Place) -> None:
+        """Code whose last value is handed on. Throwing that value says the same to the analysis."""
+        text = code.encode(errors="replace")
+        for last in parts(Source("", text, self.project.clock).root)[-1:]:
+            if last.type == "expression_statement":
+                text = b"%bthrow %b" % (text[: last.start_byte], text[last.start_byte :])
+        self.read_inline(text.decode(), place)
+
     def _read(self, source: Source, place: Place | None, depth: int) -> None:
         def gap(reason: str, line: int = 1) -> None:
             self.ledger.gap(place or Place(source.name, line), reason)
@@ -67,7 +81,9 @@ class Package:
         if line := source.first_error():
             gap("there is a syntax error, so uses near it may be missed", line)
         evaluator = Tracer(self.project)
-        paths = Tracer(self.project) if place or self.traces_paths else evaluator.without_callers()
+        paths = cache(
+            lambda: Tracer(self.project) if place or self.traces_paths else evaluator.without_callers()
+        )
         recorder = Recorder(evaluator, paths, self.ledger, partial(self.read_inline, depth=depth + 1), place)
         carrier = Carrier(evaluator, Uses(recorder))
         # Code in a string is read on its file's time.

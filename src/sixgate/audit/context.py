@@ -14,7 +14,7 @@ from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import ANY, Exports, Items, Outside, Site, Value, union
 
-_CONTEXT_NAME = re.compile(r"(?:[\w$.#]*[._#])?(?:ctx|context)|[\w$.]*[a-z]Ctx")
+_CONTEXT_NAME = re.compile(r"_?(?:ctx|context)|\w*[a-z]Ctx")
 _DERIVED = re.compile(r"(?:\.(?:root|extend\(\)|isolate\(\)|intercept\(\)))+\Z")
 _TAKES_A_PLUGIN = ("inject", "plugin", "using")
 _ENTRY_EXPORTS = ((), ("default",), ("apply",), ("default", "apply"))
@@ -58,17 +58,13 @@ def _may_be_service(source: Source, site: Node, name: str) -> bool:
 
 
 def _taken_from(source: Source, node: Node) -> tuple[Node, Node | None]:
-    """For the name in `a.fs`, `a["fs"]`, `a.get("fs")` or `{fs} = a`: where it lands, and the `a`."""
+    """As `property_read`, and for `a.get("fs")` too."""
     parent = source.parent(node)
-    if parent.type in nodes.ACCESSES and field(parent, "object") != node:
-        return parent, nodes.bare(field(parent, "object"))
     if parent.type == "arguments":
         method = nodes.callee(call := source.parent(parent))
         if method.type == "member_expression" and nodes.last_name(source, method) == "get":
             return call, nodes.bare(field(method, "object"))
-    if parent.type in ("pair_pattern", "object_assignment_pattern"):
-        return field(parent, "value", "left"), source.parent(parent)
-    return node, parent if parent.type == "object_pattern" else None
+    return nodes.property_read(source, node)
 
 
 def _is_context(evaluator: Evaluator, value: Value, is_named: bool, is_injected: bool) -> bool:

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sixgate.audit.files import Tree, read_text
@@ -36,15 +37,25 @@ class Manifest:
         entries = self.get(key)
         return {k: v for k, v in entries.items() if isinstance(v, str)} if isinstance(entries, dict) else {}
 
+    @cached_property
+    def _lines(self) -> dict[str, list[int]]:
+        """Where each key stands."""
+        lines: dict[str, list[int]] = {}
+        for number, line in enumerate(self.text.split("\n"), 1):
+            for key in re.findall(r'"([^"]*)"\s*:', line):
+                lines.setdefault(key, []).append(number)
+        return lines
+
     def place(self, section: str, key: str, value: object) -> Place:
-        start = max(self.text.find(f'"{section}"'), 0)
-        at = max(self.text.find(f'"{key}"', start), start)
-        return Place(
-            self.file, self.text.count("\n", 0, at) + 1, f'"{key}": {json.dumps(value, ensure_ascii=False)}'
-        )
+        start = self._lines.get(section, [1])[0]
+        line = next((line for line in self._lines.get(key, ()) if line >= start), start)
+        return Place(self.file, line, f'"{key}": {json.dumps(value, ensure_ascii=False)}')
 
     def dependencies(self) -> dict[str, str]:
         return {name: source for key in _INSTALLED for name, source in self.table(key).items()}
+
+    def main(self) -> str | None:
+        return self.path(main) if isinstance(main := self.get("main"), str) else None
 
     def entries(self) -> set[str]:
         """The files that the host or a user runs."""

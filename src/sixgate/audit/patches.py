@@ -40,7 +40,7 @@ def _record_patch(package: Package, name: str) -> tuple[Row, ...]:
     for script in (*patch.scripts, *_spelled_out(patch.rows)):
         place = Place(name, script.line, f"!!js {script.code}")
         ledger.add("dynamic-exec", place, "DSH evaluates this expression when it starts.")
-        package.read_inline(script.code, place)
+        package.read_expression(script.code, place)
     for row in patch.rows:
         place = Place(name, row.line, f"id: {row.id}")
         if not row.inserted and row.id:

@@ -1,5 +1,6 @@
 """Calls whose effect depends on their arguments. Each reading returns the capabilities left to record."""
 
+import re
 from collections.abc import Callable
 
 from sixgate.audit import catalog, libraries, targets
@@ -88,10 +89,13 @@ def _command(recorder: Recorder, call: Call, api: Api) -> Capabilities:
     for words in targets.commands(recorder.evaluator, operands):
         if "".join(words).strip(HOLE):
             record_command(recorder.ledger, recorder.place(call.site), words)
-            programs.update(shown(word, 40) for word in words[0].split()[:1] if HOLE not in word)
-    if programs:
-        recorder.add("subprocess", call.site, f"Runs {listed(programs)}.")
-    return () if programs else api.uses
+        first = words[0] if words[1:] else words[0].strip().partition(" ")[0]
+        programs.add(re.split(r"[/\\]", first)[-1] or HOLE)
+    known = {shown(program, 40) for program in programs if HOLE not in program}
+    if known:
+        others = ", or a program chosen at run time" if len(known) < len(programs) else ""
+        recorder.add("subprocess", call.site, f"Runs {listed(known)}{others}.")
+    return () if known else api.uses
 
 
 def _code(recorder: Recorder, call: Call, _api: Api, position: int = 0) -> Capabilities:

@@ -26,7 +26,7 @@ _SHORT = 30
 @dataclass(frozen=True)
 class Recorder:
     evaluator: Evaluator
-    path_evaluator: Evaluator
+    path_evaluator: Callable[[], Evaluator]
     """For the paths of files, which are many and seldom matter."""
     ledger: Ledger
     read_inline: Callable[[str, Place], None]
@@ -36,7 +36,10 @@ class Recorder:
     def place(self, site: Site) -> Place:
         source, node = site.source, site.node
         start, end = node.byte_range
-        if end - start < _SHORT and node.type not in _SPEAKS_FOR_ITSELF:
+        if node.type == "pair_pattern":
+            # Redaction would take the new name in `TOKEN: token` for the secret.
+            start, end = nodes.key_of(node).byte_range
+        elif end - start < _SHORT and node.type not in _SPEAKS_FOR_ITSELF:
             # A bare name says little without what surrounds it.
             outer_start, end = source.parent(node).byte_range
             start = outer_start if start - outer_start < 2 * _SHORT else start

@@ -1,7 +1,6 @@
 """Audit a folder: read its manifest, its patch and its code, and sum up what they can touch."""
 
 import os
-import posixpath
 from collections import Counter
 from pathlib import Path
 
@@ -60,11 +59,9 @@ def _record_shape(package: Package, manifest: Manifest) -> None:
     tree, project, ledger = package.tree, package.project, package.ledger
     if MANIFEST not in tree.sizes:
         ledger.add("manifest", Place(MANIFEST, 1), "There is no package.json, so this is not a package.")
-    main = manifest.get("main")
-    if isinstance(main, str) and not project.resolve("", posixpath.join(".", main)):
-        ledger.add(
-            "manifest", manifest.place("", "main", main), "The entry file is absent; what runs may differ."
-        )
+    if package.lacks(manifest.main()):
+        place = manifest.place("", "main", manifest.get("main"))
+        ledger.add("manifest", place, "The entry file is absent; what runs may differ.")
     if project.files and all(name.startswith(_BUILD_FOLDERS) for name in project.files):
         place = Place(next(iter(project.files)), 1)
         ledger.add("manifest", place, "Only built code ships, with no source to compare it with.")

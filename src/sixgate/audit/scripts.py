@@ -13,6 +13,8 @@ HOOKS = {
     **dict.fromkeys(["preinstall", "install", "postinstall"], "Runs when the package is installed."),
     **dict.fromkeys(["preprepare", "prepare", "postprepare"], "Runs when the package is installed from git."),
 }
+# pnpm runs these too for a package from git, if it has `prepare` or its entry file has yet to be built.
+_BUILD_HOOKS = ("prepublish", "prepack", "publish")
 _OTHER_SCRIPT = re.compile(
     r"\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)"
 )
@@ -28,6 +30,8 @@ def record_scripts(package: Package, manifest: Manifest) -> None:
     if manifest.path("binding.gyp") in tree.sizes and not scripts.keys() & {"install", "preinstall"}:
         ledger.add("subprocess", Place(manifest.path("binding.gyp"), 1), "Is compiled when it is installed.")
     waiting = {name: detail for name, detail in HOOKS.items() if scripts.get(name, "").strip()}
+    if "prepare" in waiting or package.lacks(manifest.main()):
+        waiting |= {name: HOOKS["prepare"] for name in _BUILD_HOOKS if scripts.get(name, "").strip()}
     order = list(waiting)
     for name in order:
         place = manifest.place("scripts", name, scripts[name])

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from tree_sitter import Node
+
 from sixgate.audit import catalog, context, platform, readings
 from sixgate.audit.api import FETCH
 from sixgate.audit.recorder import Recorder
@@ -15,6 +17,16 @@ from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
 
 _ESCAPED_LETTER = re.compile(rb"\\u(?:00|\{0*)[2-7][0-9a-fA-F](?![0-9a-fA-F]+\})")
 _REQUIRE_PARAMETER = re.compile(rb"require\s*(?:[,):]|=>)")
+_PARAMETER_HOLDERS = ("formal_parameters", "required_parameter", "arrow_function")
+
+
+def _is_function(source: Source, node: Node) -> bool:
+    """A function literal, its prototype, or the constructor of anything."""
+    if node.type in nodes.CALLS and interop.callee_name(source, node).endswith("getPrototypeOf"):
+        node = nodes.bare((nodes.arguments(node) or [node])[0])
+    if node.type in nodes.ACCESSES:
+        return nodes.name_of(source, field(node, "property", "index")) == "constructor"
+    return node.type in nodes.FUNCTIONS
 
 
 class Seeds:
@@ -28,9 +40,11 @@ class Seeds:
         present = [name for name in catalog.GLOBALS if name.encode() in self._source.text]
         return [
             *(partial(self._from_global, name) for name in present),
-            self._from_imports,
+            self._from_import_statements,
+            self._from_loaders,
             self._from_context,
-            self._from_disguises,
+            self._from_constructors,
+            self._from_escaped_names,
             self._from_elements,
         ]
 
@@ -50,19 +64,22 @@ class Seeds:
         for node in scopes.references(self._source, None, name):
             self._start(Site(self._source, node), path)
 
-    def _from_imports(self) -> None:
+    def _from_import_statements(self) -> None:
         source = self._source
         for statement in source.root.named_children:
             if statement.type not in ("import_statement", "export_statement"):
                 continue
+            # In `import a = require("b")` the name is one level down.
             holders = [statement, *statement.named_children[:1]]
             literal = next(filter(None, (holder.child_by_field_name("source") for holder in holders)), None)
             if literal and not nodes.has_keyword(statement, "type"):
-                path = readings.loaded(
-                    self._recorder, Site(source, statement), nodes.name_of(source, literal)
-                )
-                if path:
+                specifier = nodes.name_of(source, literal)
+                if path := readings.loaded(self._recorder, Site(source, statement), specifier):
                     storing.imported(self._carrier, Site(source, literal), Cargo(path))
+
+    def _from_loaders(self) -> None:
+        """`import()`, `import.meta`, and the `require` that a module's wrapper is given."""
+        source = self._source
         for token in source.tokens("import"):
             node = source.parent(token) if source.parent(token).type == "import" else token
             parent = source.parent(node)
@@ -71,13 +88,10 @@ class Seeds:
             elif parent.type == "call_expression" and not scopes.is_in_type(source, parent):
                 self._start(Site(source, node), platform.REQUIRE)
         for token in source.tokens("require") if _REQUIRE_PARAMETER.search(source.text) else ():
-            is_parameter = source.parent(token).type in (
-                "formal_parameters",
-                "required_parameter",
-                "arrow_function",
-            )
-            if is_parameter and interop.is_loader(self._recorder.evaluator.evaluate(Site(source, token))):
-                storing.bind(self._carrier, Site(source, token), Cargo(platform.REQUIRE))
+            site = Site(source, token)
+            is_parameter = source.parent(token).type in _PARAMETER_HOLDERS
+            if is_parameter and interop.is_loader(self._recorder.evaluator.evaluate(site)):
+                self._land(site, platform.REQUIRE)
 
     def _from_context(self) -> None:
         injected = context.injected(self._recorder.evaluator, self._source)
@@ -85,37 +99,24 @@ class Seeds:
         for name, site in context.services(self._recorder.evaluator, self._source, injected):
             self._land(site, f"ctx.{name}")
 
-    def _from_disguises(self) -> None:
-        """`Function` reached as a function's constructor, and names spelled with escapes."""
+    def _from_constructors(self) -> None:
+        """`Function`, reached as the constructor of a function."""
         source = self._source
         for token in source.tokens("constructor"):
-            access = source.parent(source.parent(token) if token.type == "string_fragment" else token)
-            is_pattern = access.type in ("pair_pattern", "object_pattern")
-            holder = source.parent(source.parent(access) if access.type == "pair_pattern" else access)
-            if not is_pattern and access.type not in nodes.ACCESSES:
-                continue
-            subject = nodes.bare(field(holder, "value") if is_pattern else field(access, "object"))
-            if subject.type in nodes.CALLS and interop.callee_name(source, subject).endswith(
-                "getPrototypeOf"
-            ):
-                subject = nodes.bare((nodes.arguments(subject) or [subject])[0])
-            is_constructor = (
-                subject.type in nodes.ACCESSES
-                and b"constructor" in source.text[subject.end_byte - 13 : subject.end_byte]
-            )
-            if is_constructor or subject.type in nodes.FUNCTIONS:
-                self._land(
-                    Site(source, access.child_by_field_name("value") or token)
-                    if is_pattern
-                    else Site(source, access),
-                    f"{GLOBAL}.Function",
-                )
+            name = source.parent(token) if token.type == "string_fragment" else token
+            landing, subject = nodes.property_read(source, name)
+            if subject and subject.type == "object_pattern":
+                subject = nodes.bare(field(source.parent(subject), "value"))
+            if subject and _is_function(source, subject):
+                self._land(Site(source, landing), f"{GLOBAL}.Function")
+
+    def _from_escaped_names(self) -> None:
+        """A name spelled with escapes is one that no search by text finds."""
+        source, recorder = self._source, self._recorder
         for escape in _ESCAPED_LETTER.finditer(source.text):
             node = source.root.descendant_for_byte_range(*escape.span())
             if node and node.type.endswith("identifier"):
-                self._recorder.ledger.gap(
-                    self._recorder.place(Site(source, node)), "a name is spelled with escapes"
-                )
+                recorder.ledger.gap(recorder.place(Site(source, node)), "a name is spelled with escapes")
 
     def _from_elements(self) -> None:
         source = self._source

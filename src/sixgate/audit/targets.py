@@ -89,7 +89,7 @@ def commands(resolver: Resolver, operands: list[Values]) -> Iterator[list[str]]:
     for program in first[:10]:
         for start in _words(program) if isinstance(program, Items) else [texts((program,))]:
             tails = [words for value in second[:10] if isinstance(value, Items) for words in _words(value)]
-            yield from (start + tail for tail in tails or [[]])
+            yield from (start + tail or [HOLE] for tail in tails or [[]])
 
 
 def _words(items: Items) -> list[list[str]]:

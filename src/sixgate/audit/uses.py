@@ -6,10 +6,11 @@ from sixgate.audit import catalog, platform, readings, targets
 from sixgate.audit.api import Api
 from sixgate.audit.recorder import Recorder
 from sixgate.syntax.javascript import nodes
-from sixgate.syntax.javascript.cargo import COPY
+from sixgate.syntax.javascript.cargo import COPY, MAX_WRAPS
 from sixgate.syntax.javascript.values import ANY, GLOBAL, Call, Outside, Site, member_path, texts
 
 _ENVIRONMENT_COPY = f"{platform.ENVIRONMENT}{COPY}"
+_TIMERS = {path for path, api in catalog.APIS.items() if api.reading == "timer"}
 _NOT_FILES = {0, 1, 2, "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/null", ":memory:"} | {
     Outside(f"process.{stream}.fd") for stream in ("stdin", "stdout", "stderr")
 }
@@ -45,6 +46,12 @@ class Uses:
             )
         return found
 
+    def reach(self, path: str) -> int:
+        """Bundles put the global object and its timers everywhere, to no effect that matters here."""
+        if path in self._unnamed_globals or path in _TIMERS:
+            return 0
+        return 1 if path == GLOBAL else MAX_WRAPS
+
     def escape(self, path: str, site: Site) -> None:
         recorder, api = self._recorder, catalog.APIS.get(path)
         if path == platform.ENVIRONMENT:
@@ -61,7 +68,7 @@ class Uses:
         if path in self._unnamed_globals:
             recorder.add("unresolved", self._unnamed_globals[path], "A global is called by a computed name.")
         api = catalog.APIS.get(path)
-        if api is None or not self._touches_more_than_streams(call, api):
+        if api is None or (api.paths and not self._touches_more_than_streams(call, api)):
             return ()
         if api.reading == "module":
             return self._load(call)
@@ -78,8 +85,9 @@ class Uses:
     def _touches_more_than_streams(self, call: Call, api: Api) -> bool:
         """Records the credential paths among the arguments too."""
         recorder = self._recorder
-        paths = recorder.path_evaluator.arguments(call, api.paths)
-        for credential in targets.credential_paths(recorder.path_evaluator, paths):
+        evaluator = recorder.path_evaluator()
+        paths = evaluator.arguments(call, api.paths)
+        for credential in targets.credential_paths(evaluator, paths):
             recorder.ledger.credential(recorder.place(call.site), credential)
         return not paths or not _NOT_FILES.issuperset(paths)
 

@@ -78,8 +78,8 @@ def _read(package: Package, share: list[str]) -> None:
     gc.disable()
     try:
         for name in share:
-            gc.collect(0)
             package.read_file(name)
+            gc.collect(0)
     finally:
         if was_enabled:
             gc.enable()

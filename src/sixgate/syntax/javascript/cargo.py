@@ -15,7 +15,7 @@ RESULT = "\0result"
 """The key under which a function holds what it returns, and a class its instances."""
 COPY = "\0copy"
 """The key that a watcher is asked about when a value is spread into a new object."""
-_MAX_WRAPS = 5
+MAX_WRAPS = 5
 
 
 class Watcher(Protocol):
@@ -29,6 +29,9 @@ class Watcher(Protocol):
 
     def escape(self, path: str, site: Site) -> None:
         """The value goes where it cannot be followed."""
+
+    def reach(self, path: str) -> int:
+        """How deep inside objects the value is worth following, up to `MAX_WRAPS`."""
 
 
 class Cargo(NamedTuple):
@@ -66,7 +69,7 @@ class Carrier:
         """Where values were put into objects, and whether anything has been seen to take them out."""
         self.exported: set[tuple[str, ...]] = set()
         """The keys under which files export the cargo."""
-        self._waiting: list[deque[tuple[Site, Cargo]]] = [deque() for _ in range(_MAX_WRAPS + 1)]
+        self._waiting: list[deque[tuple[Site, Cargo]]] = [deque() for _ in range(MAX_WRAPS + 1)]
         self._seen: set[object] = set()
 
     def is_new(self, place: object, cargo: Cargo) -> bool:
@@ -78,7 +81,7 @@ class Carrier:
 
     def send(self, site: Site, cargo: Cargo) -> None:
         """The expression at `site` has this value."""
-        if len(cargo.wraps) > _MAX_WRAPS:
+        if cargo.wraps and len(cargo.wraps) > self.watcher.reach(cargo.path):
             self.escape(site, cargo)
         elif self.is_new(site.node, cargo):
             self._waiting[len(cargo.wraps)].append((site, cargo))

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from sixgate.syntax.javascript import members, modules, nodes
 from sixgate.syntax.javascript.expressions import RULES
+from sixgate.syntax.javascript.limits import MAX_OTHER_FILE
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.project import Project
 from sixgate.syntax.javascript.source import Source
@@ -32,7 +33,7 @@ _MAX_DEPTH = 60
 _STEPS_PER_QUESTION = 1500
 _STEPS_WHEN_SPENT = 40
 _STEPS_IN_ALL = 30_000
-_BYTES_OF_OTHER_FILES = 1_000_000
+_BYTES_OF_OTHER_FILES = 2_000_000
 _DEFINITIONS = nodes.FUNCTIONS | nodes.CLASSES | {"object"}
 
 
@@ -145,7 +146,7 @@ class Evaluator:
 
     def load(self, importer: Source, specifier: str) -> Values:
         if name := self.project.resolve(importer.name, specifier):
-            if name not in self._opened and self.project.files[name] <= self._room:
+            if name not in self._opened and self.project.files[name] <= min(self._room, MAX_OTHER_FILE):
                 self._opened.add(name)
                 self._room -= self.project.files[name]
             if name not in self._opened:

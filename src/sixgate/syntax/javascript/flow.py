@@ -7,12 +7,12 @@ from tree_sitter import Node
 from sixgate.syntax.javascript import interop, nodes, passing, storing
 from sixgate.syntax.javascript.cargo import RESULT, Cargo, Carrier
 from sixgate.syntax.javascript.evaluate import Evaluator
+from sixgate.syntax.javascript.limits import MAX_OTHER_FILE
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.project import Project, is_test
 from sixgate.syntax.javascript.values import ANY, Call, Site
 
 _STEPS_FOR_CALLERS = 400
-_LARGEST_CALLER = 400_000
 
 
 def follow(carrier: Carrier, may_go_on: Callable[[], bool] = lambda: True) -> None:
@@ -43,6 +43,10 @@ class _Calls:
 
     def escape(self, path: str, site: Site) -> None:
         self.found.append(None)
+
+    def reach(self, path: str) -> int:
+        """Enough for a method of a class that is exported."""
+        return 3
 
 
 def _follow_briefly(carrier: Carrier, function: Site, may_go_on: Callable[[], bool] = lambda: True) -> None:
@@ -80,7 +84,7 @@ class Tracer(Evaluator):
     def _may_hold_callers(self, importer: str, function: Site) -> bool:
         """What a test passes says nothing of what the host will, and a large bundle is slow to open."""
         is_relevant = is_test(function.source.name) or not is_test(importer)
-        return is_relevant and self.project.files[importer] <= _LARGEST_CALLER
+        return is_relevant and self.project.files[importer] <= MAX_OTHER_FILE
 
 
 def _step(carrier: Carrier, site: Site, cargo: Cargo) -> None:

@@ -1,10 +1,12 @@
-"""Limits that only code made to be costly ever meets."""
+"""Limits on the analysis. What lies beyond one is unknown, or is reported as not analysed."""
 
 import time
 
 MAX_DEPTH = 2000
 MAX_ARGUMENTS = 250
 MAX_VISITS = 500_000
+MAX_OTHER_FILE = 400_000
+"""The size of the largest file that is opened to look up a constant or a caller for another."""
 _TICKS_BETWEEN_LOOKS = 32
 
 

@@ -169,3 +169,13 @@ def function_name(source: Source, function: Node) -> str:
 def key_of(member: Node) -> Node:
     """The name of an entry in an object, a class or a destructuring pattern."""
     return field(member, "key", "name", "property", "left")
+
+
+def property_read(source: Source, name: Node) -> tuple[Node, Node | None]:
+    """For the `b` in `a.b`, `a["b"]` or `{b}`: where its value lands, and the `a` or the pattern."""
+    parent = source.parent(name)
+    if parent.type in ACCESSES and field(parent, "object") != name:
+        return parent, bare(field(parent, "object"))
+    if parent.type in ("pair_pattern", "object_assignment_pattern"):
+        return field(parent, "value", "left"), source.parent(parent)
+    return name, parent if parent.type == "object_pattern" else None

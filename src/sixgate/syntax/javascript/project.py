@@ -23,6 +23,10 @@ def is_test(name: str) -> bool:
     return bool(_TEST.search(name))
 
 
+def _weight(source: Source) -> int:
+    return source.root.descendant_count + 500
+
+
 class Project:
     """`read` gives a file's UTF-8 text. `aliases` maps specifiers such as `#io` or `#lib/*` to files.
 
@@ -42,6 +46,7 @@ class Project:
         self._inert = frozenset(inert)
         self._aliases = {"@/*": "src/*", "~/*": "src/*", **aliases}
         self._sources: dict[str, Source] = {}
+        self._kept = 0
         self._importers: dict[str, list[tuple[str, int]]] | None = None
 
     def source(self, name: str) -> Source:
@@ -50,17 +55,17 @@ class Project:
             source = Source(
                 name, (b"module.exports=" if name in self._inert else b"") + self._read(name), self.clock
             )
+            self._kept += _weight(source)
         self._sources[name] = source
         return source
 
     def make_room(self, name: str) -> None:
         """Drop the trees that were used longest ago, to fit this file in. Call it when no node is held."""
-        weights = {other: source.root.descendant_count + 500 for other, source in self._sources.items()}
-        excess = sum(weights.values()) - _KEPT_NODES + (0 if name in weights else self.files[name] // 2)
-        for other in weights:
-            if excess > 0 and other != name:
-                excess -= weights[other]
-                del self._sources[other]
+        needed = 0 if name in self._sources else self.files[name] // 2
+        while self._kept + needed > _KEPT_NODES and (
+            oldest := next((n for n in self._sources if n != name), None)
+        ):
+            self._kept -= _weight(self._sources.pop(oldest))
 
     def is_inert(self, path: str) -> bool:
         stems = (path, path.removesuffix(".js"), f"{path}/index")

@@ -120,7 +120,7 @@ def by_property(source: Source, scope: Node | None, name: str) -> dict[str, list
     """A variable's uses, by the name of the property that each asks for; "" if it asks for none."""
     key = (scope.id if scope else 0, name)
     if key not in source.uses:
-        declarations = set(declared(source, scope)[name] if scope else ())
+        declarations = set(declared(source, scope).get(name, ()) if scope else ())
         uses: dict[str, list[Node]] = {}
         for mention in references(source, scope, name):
             if mention not in declarations:
