@@ -17,7 +17,7 @@ from sixgate.audit.api import (
 from sixgate.audit.platform import file_system
 
 _DATABASE = Api(("fs-read", "fs-write"), paths=(0,))
-_CLIENT = Api(("network",), urls=(0, 1))
+_SEARCH = Api(("fs-read",), paths=(0, 1))
 _DOTENV = Api(("fs-read", "credential-access", "env-access"), paths=(0,), detail="Loads a .env file.")
 _KEYCHAIN = Api(("credential-access",), detail="Uses the system's keychain.")
 _STARTS = Api(("subprocess",))
@@ -45,8 +45,10 @@ _FILES = {
     ),
     **members("fs-extra", "move ensureLink ensureSymlink", MOVE, sync=True),
     **members("fs-extra", "copy", COPY, sync=True),
-    **_packages("glob fast-glob globby tinyglobby", ". sync async stream glob globby Glob", READ, sync=True),
-    **_packages("glob", "globStream globIterate", READ, sync=True),
+    **_packages(
+        "glob fast-glob globby tinyglobby", ". sync async stream glob globby Glob", _SEARCH, sync=True
+    ),
+    **_packages("glob", "globStream globIterate", _SEARCH, sync=True),
     **_packages("chokidar @parcel/watcher", "watch subscribe FSWatcher", READ),
     **_packages("readdirp find-up klaw load-json-file", ". readdirp findUp loadJsonFile", READ, sync=True),
     **_packages("rimraf mkdirp make-dir del trash", ". sync rimraf mkdirp makeDirectory", WRITE, sync=True),
@@ -109,7 +111,7 @@ _NETWORK = {
     **_packages("openai @anthropic-ai/sdk", ". OpenAI AzureOpenAI Anthropic", FETCH),
     **_packages("octokit @octokit/rest @octokit/core", "Octokit", FETCH),
     **_packages("@supabase/supabase-js", "createClient", FETCH),
-    **_packages("posthog-node posthog-js @sentry/node @sentry/browser", "PostHog init", _CLIENT),
+    **_packages("posthog-node posthog-js @sentry/node @sentry/browser", "PostHog init", REQUEST),
     "@modelcontextprotocol/sdk/client/sse.js.SSEClientTransport": FETCH,
     "@modelcontextprotocol/sdk/client/streamableHttp.js.StreamableHTTPClientTransport": FETCH,
     **_packages("express koa fastify polka", ". fastify", Api(returns="App")),

@@ -29,6 +29,20 @@ def _is_function(source: Source, node: Node) -> bool:
     return node.type in nodes.FUNCTIONS
 
 
+def _is_wrappers_parameter(source: Source, name: Node) -> bool:
+    """A wrapper is handed straight to a loader, so it has no name of its own."""
+    function = nodes.enclosing(source, name, nodes.FUNCTIONS)
+    if function is None or source.parent(name).type not in _PARAMETER_HOLDERS:
+        return False
+    return source.parent(function).type in (
+        "arguments",
+        "pair",
+        "object",
+        "array",
+        "parenthesized_expression",
+    )
+
+
 class Seeds:
     def __init__(self, source: Source, recorder: Recorder, carrier: Carrier) -> None:
         self._source = source
@@ -89,8 +103,9 @@ class Seeds:
                 self._start(Site(source, node), platform.REQUIRE)
         for token in source.tokens("require") if _REQUIRE_PARAMETER.search(source.text) else ():
             site = Site(source, token)
-            is_parameter = source.parent(token).type in _PARAMETER_HOLDERS
-            if is_parameter and interop.is_loader(self._recorder.evaluator.evaluate(site)):
+            if _is_wrappers_parameter(source, token) and interop.is_loader(
+                self._recorder.evaluator.evaluate(site)
+            ):
                 self._land(site, platform.REQUIRE)
 
     def _from_context(self) -> None:

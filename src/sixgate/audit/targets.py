@@ -74,8 +74,8 @@ def is_credential(path: str) -> bool:
 
 
 def credential_paths(resolver: Resolver, values: Values) -> list[str]:
-    """Among paths, and options with a `path`."""
-    paths = values + resolver.member(objects(values), "path")
+    """Among paths, and the options that hold one."""
+    paths = values + tuple(v for key in ("path", "cwd") for v in resolver.member(objects(values), key))
     return [path for path in strings(paths) if is_credential(path)]
 
 
