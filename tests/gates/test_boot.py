@@ -62,6 +62,7 @@ CASES = {
     "broken though it has a build": defect(
         "apply-threw", code="throw new Error('no')", manifest={"scripts": {"prepare": "true"}}
     ),
+    "no name": defect("row-stopped", "no `name`", at="cordis.patch.yml:2", patch="- insert:\n    - id: a\n"),
     "no apply": defect("not-a-plugin", "apply", at="cordis.patch.yml:2", code="export const name = 'x'"),
     "apply throws": defect(
         "apply-threw", "RangeError: fixture", at="index.js:4", code="throw new RangeError('fixture')"

@@ -66,7 +66,9 @@ def test_a_local_plugin_needs_no_network(run, plugin, registry):
 def test_a_plugin_in_a_repositorys_subfolder_is_found(run, tmp_path):
     write_plugin(tmp_path / "packages/the plugin", code=tool())
     write_plugin(tmp_path / "tests/fixture", "fx-fixture")
-    assert letters(run(repository(tmp_path))) == "PPPPPP"
+    report = run(repository(tmp_path))
+    assert letters(report) == "PPPPPP"
+    assert "#path:/packages/the plugin" in report.warnings[0]
 
 
 def test_several_plugins_in_a_repository_are_listed(run, tmp_path):

@@ -104,7 +104,7 @@ anyio.run(lambda: sandbox.run(["sh", "-c", "setsid sleep {marker} & wait"], wall
 def test_time_lost_to_other_load_does_not_count(sandbox, walls):
     cpu = str(min(os.sched_getaffinity(0)))
     rivals = [subprocess.Popen(["taskset", "-c", cpu, "sh", "-c", "while :; do :; done"]) for _ in range(2)]
-    work = "node -e 'while (process.cpuUsage().user < 1e6);'"
+    work = "node -e 'for (let used = {}; !(used.user + used.system > 1e6); ) used = process.cpuUsage()'"
     try:
         outcome = run(sandbox, walls, f"exec taskset -c {cpu} {work}", seconds=2.5)
     finally:

@@ -217,9 +217,7 @@ def _strings(schema: Schema, name: str) -> Iterator[str]:
     yield text.ljust(shortest, "x")[:longest]
     if "pattern" in schema:
         made = {Xeger(random.Random(seed)).xeger(schema["pattern"]) for seed in range(200)}
-        yield from sorted(
-            made, key=lambda string: (not string, not string.isprintable(), len(string), string)
-        )
+        yield from sorted(filter(str.isprintable, made), key=lambda made: (not made, len(made), made))
     yield from (f"{number}{text}".ljust(shortest, "x")[:longest] for number in range(_TRIES))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from sixgate import __version__
-from sixgate.errors import TroubleError
+from sixgate.errors import TroubleError, UsageError
 from sixgate.gates.build import BuildError
 from sixgate.gates.causes import problem
 from sixgate.gates.job import Job
@@ -37,8 +37,12 @@ async def run_test(job: Job, rig: Rig, watcher: Watcher) -> Report | None:
                 _unless_disk_is_full(sheet, scratch)
     except BuildError as error:
         sheet.end("T0", error.problem, error.log)
-    except (TroubleError, OSError) as error:
-        found = problem("starved" if isinstance(error, StarvedError) else "trouble", str(error))
+    except UsageError:
+        raise
+    except Exception as error:  # noqa: BLE001
+        expected = isinstance(error, TroubleError | OSError)
+        reason = str(error) if expected else f"sixgate has a bug; please report it: {error!r}"
+        found = problem("starved" if isinstance(error, StarvedError) else "trouble", reason)
         if gate := sheet.open_gate:
             sheet.end(gate, found)
         else:

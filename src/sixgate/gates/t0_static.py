@@ -19,8 +19,9 @@ def unreadable(package: Package) -> Problem | None:
         )
         return problem(error.cause, str(error), where)
     for key in "name", "version":
-        if not package.manifest.string(key):
-            return problem("unnamed", f"package.json has no `{key}`.", in_manifest(package, key))
+        value = package.manifest.string(key)
+        if not value or not value.isprintable():
+            return problem("unnamed", f"package.json has no usable `{key}`.", in_manifest(package, key))
     return None
 
 
@@ -64,6 +65,8 @@ def problems(package: Package) -> Iterator[Problem]:
 
 
 def warnings(package: Package) -> Iterator[str]:
+    if package.subfolder:
+        yield f"The bare git URL installs no plugin. Users must add #path:/{package.subfolder} to it."
     manifest = package.manifest
     peers = manifest.table("peerDependencies").items()
     capped = [f"{name} {wanted}" for name, wanted in peers if _is_dsh(name) and is_capped(wanted)]

@@ -105,6 +105,9 @@ class Subject:
                 reason + self._host_defect(entry),
                 near,
             )
+        if entry.name in ("", "null", "undefined"):
+            fix = "Give the row a `name`: the package or the file to load."
+            return problem("row-stopped", f"{title} has no `name`, so DSH disables it.", near, fix=fix)
         if entry.state in ("loading", "importing"):
             return problem("boot-hang", f"{title} never finishes {entry.state}.", near)
         return problem(

@@ -100,10 +100,10 @@ class Trial:
             return
 
         sheet.begin("T2")
+        sheet.begin("T3")
         listing, dump = await _list_and_dump(profile)
         if not sheet.end("T2", *t2_listed.judge(listing, packages)):
             return
-        sheet.begin("T3")
         mount = t3_mounted.judge(dump, packages, baseline.rows)
         known = {row.id for row in [*baseline.rows, *mount.added]}
         sheet.warn(*mount.warnings)

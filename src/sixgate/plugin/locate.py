@@ -18,7 +18,8 @@ class SeveralPluginsError(UsageError):
 
 def locate_plugin(root: Path, spelling: str) -> Path:
     """The root if it is a plugin or holds none, else its one plugin. `spelling` + subfolder names one."""
-    if _declares_bundle(root, when_unreadable=True):
+    forgot_to_declare = (root / "cordis.patch.yml").is_file() and (root / "package.json").is_file()
+    if forgot_to_declare or _declares_bundle(root, when_unreadable=True):
         return root
     found: list[Path] = []
     for folder, children, _ in os.walk(root):

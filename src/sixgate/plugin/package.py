@@ -46,6 +46,8 @@ class Package:
     """What `dsh plugin add` is given."""
     mounts: dict[str, Path]
     """What those two need to see."""
+    subfolder: str = ""
+    """Where it lies in its repository."""
 
     @property
     def name(self) -> str:
@@ -99,7 +101,11 @@ async def get_package(
     subfolder = fetched.folder.relative_to(fetched.clone)
     request = f"git+file://{inside}#{fetched.commit}" + (f"&path:/{subfolder}" if subfolder.parts else "")
     return replace(
-        package, origin="git", request=request, mounts=package.mounts | {inside: fetched.clone / ".git"}
+        package,
+        origin="git",
+        subfolder="/".join(subfolder.parts),
+        request=request,
+        mounts=package.mounts | {inside: fetched.clone / ".git"},
     )
 
 

@@ -52,7 +52,9 @@ class Meter:
         free = shutil.disk_usage(self._folders[0]).free
         lost = self._free_when_measured - free
         if lost > _DISK_STEP:
-            du = await anyio.run_process(["du", "-skc", *self._folders], check=False, env={"LC_ALL": "C"})
+            du = await anyio.run_process(
+                ["du", "-skc", *self._folders], check=False, env={"LC_ALL": "C"}, start_new_session=True
+            )
             if b"Permission denied" in du.stderr:
                 self._disk += lost
             else:
