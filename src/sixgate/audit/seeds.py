@@ -16,7 +16,9 @@ from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import GLOBAL, Site, member_path
 
 _ESCAPED_LETTER = re.compile(rb"\\u(?:00|\{0*)[2-7][0-9a-fA-F](?![0-9a-fA-F]+\})")
+_NEW_ELEMENT = re.compile(rb"""document\.createElement\(\s*['"`](\w+)""")
 _REQUIRE_PARAMETER = re.compile(rb"require\s*(?:[,):]|=>)")
+_SMALL_FILE = 100_000
 _PARAMETER_HOLDERS = ("formal_parameters", "required_parameter", "arrow_function")
 
 
@@ -51,7 +53,9 @@ class Seeds:
 
     def searches(self) -> list[Callable[[], None]]:
         """Each sends what it finds on its way."""
-        present = [name for name in catalog.GLOBALS if name.encode() in self._source.text]
+        # In a small file, a quick look spares most searches. In a large one it would only repeat them.
+        text = self._source.text
+        present = [name for name in catalog.GLOBALS if len(text) > _SMALL_FILE or name.encode() in text]
         return [
             *(partial(self._from_global, name) for name in present),
             self._from_import_statements,
@@ -135,12 +139,10 @@ class Seeds:
 
     def _from_elements(self) -> None:
         source = self._source
-        if b"createElement" in source.text:
-            for tag, path in platform.ELEMENTS.items():
-                for token in source.tokens(tag):
-                    call = source.parent(source.parent(source.parent(token)))
-                    if interop.callee_name(source, call).endswith("document.createElement"):
-                        self._start(Site(source, call), path)
+        for found in _NEW_ELEMENT.finditer(source.text):
+            call = source.root.descendant_for_byte_range(*found.span())
+            if call and call.type == "call_expression":
+                self._start(Site(source, call), platform.ELEMENTS.get(found[1].decode().lower()))
         for token in source.tokens("src") if source.name.endswith("x") else ():
             attribute = source.parent(token)
             if attribute.type == "jsx_attribute":
