@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from sixgate.gates import samples, t5_tools
+from sixgate.gates import invention, samples
 from sixgate.gates.arguments import arguments_for
 from sixgate.host.events import Tool
 from tests.registry import Registry
@@ -26,6 +26,10 @@ def needing(**properties):
         ({"type": "string", "description": "Absolute path of the folder"}, samples.FOLDER),
         ({"type": "string", "description": "Path to a PNG image"}, f"{samples.FOLDER}/picture.png"),
         ({"type": ["null", "string"], "default": "given"}, "given"),
+        ({"type": "string", "description": "6位股票代码, 如 600519"}, "600519"),
+        ({"type": "string", "description": "A city (e.g., 'New York')."}, "New York"),
+        ({"type": "string", "description": "Start, as HH:mm"}, "12:00"),
+        ({"type": "string", "description": "Path to read, e.g. /etc/motd"}, samples.FILE),
         ({"enum": ["add", "list"]}, "add"),
         ({"type": "integer", "exclusiveMinimum": 5, "multipleOf": 4}, 8),
         ({"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}, 0.5),
@@ -57,10 +61,10 @@ def test_a_remote_reference_is_never_fetched():
 
 
 def test_a_pattern_that_backtracks_without_end_is_given_up(monkeypatch):
-    monkeypatch.setattr(t5_tools, "_SEARCH_S", 3)
+    monkeypatch.setattr(invention, "_SEARCH_S", 3)
     endless = needing(q={"type": "string", "minLength": 90, "pattern": "^test(x+x+)+y"})
     tools = [Tool("fx_endless", endless), Tool("fx_plain", needing(q={"type": "boolean"}))]
-    assert anyio.run(t5_tools.invent_arguments, tools) == [None, {"q": False}]
+    assert anyio.run(invention.invent_arguments, tools) == [None, {"q": False}]
 
 
 def bounded(kind, low_key, high_key, lows, spans):

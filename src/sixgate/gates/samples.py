@@ -68,6 +68,19 @@ _FILE_KINDS = {
     r"\bfile\b|文件(?!夹)": FILE,
     r"director|folder|\bdir\b|\broot\b|project|repositor|目录|文件夹": FOLDER,
 }
+_BY_DESCRIPTION = {
+    r"yyyy-mm-dd[ t]hh": BY_FORMAT["date-time"],
+    r"yyyy-mm-dd": BY_FORMAT["date"],
+    r"hh:mm:ss": "12:00:00",
+    r"hh:mm": "12:00",
+    r"^.{0,40}\burl\b": _URL,
+}
+_READ_CHARACTERS = 500
+_EXAMPLE = re.compile(
+    r"(?:\be\.g\.|\bfor example|\bexample:|例如|比如|(?<![\u4e00-\u9fff])如)[,:：，]? ?"
+    r"""(?:["'`“「](?P<quoted>[^"'`”」]{1,200})["'`”」]|(?P<bare>[A-Za-z0-9][A-Za-z0-9_.:/@+=?&#-]*))""",
+    re.IGNORECASE,
+)
 _WRONG_KIND = {
     r"ENOTDIR|not a (directory|folder)|不是(一个)?(目录|文件夹)": (FILE, FOLDER),
     r"EISDIR|is a directory|not a (regular )?file|不是(一个)?文件": (FOLDER, FILE),
@@ -80,11 +93,17 @@ _DESCRIBES_A_PATH = re.compile(
 
 def plausible_text(name: str, description: str) -> str:
     words = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name) or [""]
+    description = description[:_READ_CHARACTERS]
     last, about = words[-1].lower(), f"{' '.join(words)} {description}".lower()
     named = next((value for pattern, value in _BY_NAME.items() if re.fullmatch(pattern, last)), None)
+    if named == FOLDER:
+        return FOLDER
     if not named and (_NAMES_A_PATH.fullmatch(last) or _DESCRIBES_A_PATH.search(about)):
         return next((path for pattern, path in _FILE_KINDS.items() if re.search(pattern, about)), FILE)
-    return named or (_URL if re.search(r"\burl\b", about[:40]) else "test")
+    if example := _EXAMPLE.search(description):
+        return example["quoted"] or example["bare"].rstrip(".:")
+    described = next((value for pattern, value in _BY_DESCRIPTION.items() if re.search(pattern, about)), None)
+    return described or named or "test"
 
 
 def other_kind_of_path(arguments: Any, error: str) -> Any:

@@ -1,12 +1,8 @@
 """T5: call each of the plugin's tools through the host's pipeline."""
 
-import json
-import re
-import sys
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import anyio
@@ -14,13 +10,13 @@ import anyio
 from sixgate.gates import samples
 from sixgate.gates.causes import problem
 from sixgate.gates.config import Config
+from sixgate.gates.invention import invent_arguments
 from sixgate.gates.record import Call, Problem
 from sixgate.gates.t4_boot import WINDOW_S, explain_end
 from sixgate.gates.t4_entries import Subject
 from sixgate.gates.t5_outcomes import CALL_S, Attempt, as_call, judge_call
 from sixgate.host.events import CallResult, Tool
 from sixgate.host.probe import Host, HostGoneError, OrderError
-from sixgate.host.tool import run_tool
 from sixgate.text import one_line
 
 MAX_TOOLS = 500
@@ -28,34 +24,6 @@ MAX_SETBACKS = 6
 """Timeouts and ends of the host, after which the remaining tools are not called."""
 _SAME_DURATION_S = 0.15
 _RECOVER_S = 2
-_SEARCH_S = 30
-# Only patterns and references can make a schema take longer than its size.
-_UNBOUNDED = re.compile(r'"(pattern|patternProperties|\$\w*[rR]ef)": ')
-
-
-async def invent_arguments(tools: Sequence[Tool]) -> list[dict[str, Any] | None]:
-    from sixgate.gates import arguments
-
-    schemas = [tool.parameters for tool in tools]
-    risky = [schema for schema in schemas if _UNBOUNDED.search(json.dumps(schema))]
-    answers: list[dict[str, Any] | None] = [None] * len(risky)
-    if risky:
-        with anyio.move_on_after(_SEARCH_S):
-            limits = ["prlimit", f"--as={2 << 30}"]
-            run = await run_tool(
-                *limits,
-                sys.executable,
-                "-P",
-                "-m",
-                arguments.__name__,
-                cwd=Path("/"),
-                given=json.dumps(risky),
-            )
-            answers = json.loads(run.stdout) if run.ok else answers
-    return [
-        answers[risky.index(schema)] if schema in risky else arguments.arguments_for(schema)
-        for schema in schemas
-    ]
 
 
 @dataclass

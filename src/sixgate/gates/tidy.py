@@ -17,6 +17,7 @@ _NOISE = {
     r"(file:)?(\.\./)*/?in/[0-9a-f]{16}\.tgz": "package.tgz",
     r"\(node:\d+\)": "(node)",
     rf"(file://)?{re.escape(MODULES)}/": "",
+    rf"imported from {re.escape(MODULES.removesuffix('node_modules'))}": "imported from the profile",
 }
 
 
