@@ -36,7 +36,7 @@ CASES = {
         "PFUUUU",
         "VERSION_GATE",
         "host-rejects-version",
-        r'dsh-credentials":"\^0.1.1-rc.2',
+        r'requires "\^0.1.1-rc.2" in @deepseek-ai/dsh-credentials',
         at="package.json:12",
         manifest={"peerDependencies": {"@deepseek-ai/dsh-credentials": "^0.1.1-rc.2"}},
     ),

@@ -69,9 +69,10 @@ def warnings(package: Package) -> Iterator[str]:
         yield f"The bare git URL installs no plugin. Users must add #path:/{package.subfolder} to it."
     manifest = package.manifest
     peers = manifest.table("peerDependencies").items()
-    capped = [f"{name} {wanted}" for name, wanted in peers if _is_dsh(name) and is_capped(wanted)]
+    capped = [(name, wanted) for name, wanted in peers if _is_dsh(name) and is_capped(wanted)]
     if capped and manifest.get("engines", "dsh") is None:
-        yield f"DSH refuses the plugin once it is outside these peer ranges: {', '.join(capped)}."
+        more = f" and {len(capped) - 1} more" if len(capped) > 1 else ""
+        yield f"A capped peer range ({' '.join(capped[0])}{more}) makes later releases of DSH refuse the plugin."
     if own := [
         name for name in manifest.table("dependencies") if _is_dsh(name) or name == "@deepseek-ai/cordis"
     ]:

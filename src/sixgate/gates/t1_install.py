@@ -10,13 +10,13 @@ from sixgate.gates.job import Options
 from sixgate.gates.places import in_manifest, place
 from sixgate.gates.record import Location, Problem
 from sixgate.gates.t0_static import patch_problem
+from sixgate.gates.version_gate import refusal_in
 from sixgate.host.profile import INSTALL_S, MODULES, Profile
 from sixgate.plugin.package import Package
 from sixgate.plugin.patch import parse_patch
 from sixgate.sandbox.runner import Outcome
 from sixgate.syntax.yaml import YamlError
 
-INCOMPATIBLE = re.compile(r"Plugin (\S+)@\S+ is incompatible with dsh \S+: requirements (\{.*?\})")
 _INVALID = re.compile(r"Cannot validate installed package (\S+): (.*)")
 _PNPM_ERROR = re.compile(r"^\W{0,3}(ERR_\w+|E[A-Z_]{3,})\b\W+(.*)", re.MULTILINE)
 _NETWORK = (
@@ -73,20 +73,15 @@ async def run_scripts(profile: Profile) -> tuple[Problem | None, str]:
 
 
 def explain(outcome: Outcome, packages: Sequence[Package]) -> Problem:
-    def named(name: str) -> Package:
-        return next((package for package in packages if package.name == name), packages[0])
-
     if outcome.timed_out:
         # No plugin code ran, so only the downloads can have been slow.
         return problem("registry-unreachable", f"The install did not finish within {INSTALL_S} s.")
     if outcome.breach:
         return problem("install-failed", f"The install took {outcome.breach}.")
-    if rejected := INCOMPATIBLE.search(outcome.log):
-        package, first = named(rejected[1]), rejected[2].split('"')[1]
-        keys = ("engines", "dsh") if first == "engines.dsh" else ("peerDependencies", first)
-        return problem("host-rejects-version", f"{rejected[0]}.", in_manifest(package, *keys))
+    if refusal := refusal_in(outcome.log, packages):
+        return refusal
     if invalid := _INVALID.search(outcome.log):
-        return invalid_bundle(named(invalid[1]), invalid[2])
+        return invalid_bundle(next((p for p in packages if p.name == invalid[1]), packages[0]), invalid[2])
     error = _PNPM_ERROR.search(outcome.log)
     line = f"{error[1]}: {error[2]}" if error else key_line(outcome.log)
     if (

@@ -10,7 +10,8 @@ from sixgate.gates.causes import problem
 from sixgate.gates.places import of_row, place
 from sixgate.gates.record import Problem
 from sixgate.gates.t0_static import patch_problem
-from sixgate.gates.t1_install import INCOMPATIBLE, invalid_bundle, key_line
+from sixgate.gates.t1_install import invalid_bundle, key_line
+from sixgate.gates.version_gate import refusal_in
 from sixgate.host.dump import DumpedRow, read_dump
 from sixgate.plugin.package import Package
 from sixgate.sandbox.runner import Outcome
@@ -81,10 +82,8 @@ def _without_effect(package: Package, rows: Sequence[DumpedRow], log: str) -> Pr
     own = [row for row in rows if row.bundle == package.name]
     if any(row.state != "disabled" for row in own) or any(package.name in row.patched_by for row in rows):
         return None
-    if found := patch_problem(package):
+    if found := patch_problem(package) or refusal_in(log, [package]):
         return found
-    if skipped := INCOMPATIBLE.search(log):
-        return problem("host-rejects-version", f"{skipped[0]}.")
     if own:
         reason = f"Every row of {package.name} is disabled: {', '.join(str(row.id) for row in own)}."
         return problem("rows-disabled", reason, of_row([package], own[0].id))

@@ -11,8 +11,9 @@ from sixgate.gates.causes import problem
 from sixgate.gates.faults import explain_fault
 from sixgate.gates.places import cite, of_stack
 from sixgate.gates.record import Problem
-from sixgate.gates.t1_install import INCOMPATIBLE, key_line
+from sixgate.gates.t1_install import key_line
 from sixgate.gates.t4_entries import Subject
+from sixgate.gates.version_gate import refusal_in
 from sixgate.host.events import Entry, Fault, Tool, Tools
 from sixgate.host.probe import Host, HostGoneError, OrderError
 from sixgate.sandbox.process import StarvedError
@@ -70,12 +71,8 @@ class Watch:
             try:
                 entries = await self.host.ask("entries", list[Entry])
                 found = self.subject.judge_entries(entries, final=final)
-                if (
-                    found
-                    and found.cause == "row-stopped"
-                    and (skipped := INCOMPATIBLE.search(self.host.process.log.text))
-                ):
-                    return problem("host-rejects-version", f"{skipped[0]}.")
+                if found and found.cause == "row-stopped":
+                    return refusal_in(self.host.process.log.text, self.subject.packages) or found
                 if found or not final:
                     return found
                 tools = await self.host.ask("tools", Tools)
