@@ -1,7 +1,7 @@
 import pytest
 
 from sixgate.syntax.javascript import nodes, scopes, source
-from sixgate.syntax.javascript.flow import Tracer
+from sixgate.syntax.javascript.callers import Tracer
 from sixgate.syntax.javascript.limits import Clock
 from sixgate.syntax.javascript.project import Project
 from sixgate.syntax.javascript.source import Source

@@ -9,8 +9,9 @@ from sixgate.audit.ledger import Ledger, Place
 from sixgate.audit.recorder import Recorder
 from sixgate.audit.seeds import Seeds
 from sixgate.audit.uses import Uses
+from sixgate.syntax.javascript.callers import Tracer
 from sixgate.syntax.javascript.cargo import Carrier
-from sixgate.syntax.javascript.flow import Tracer, follow
+from sixgate.syntax.javascript.flow import follow
 from sixgate.syntax.javascript.limits import MAX_DEPTH, TooCostlyError, TooDeepError
 from sixgate.syntax.javascript.nodes import parts
 from sixgate.syntax.javascript.project import Project, is_test

@@ -8,8 +8,8 @@ from tree_sitter import Node
 from sixgate.audit import catalog, targets
 from sixgate.audit.platform import SERVICES
 from sixgate.syntax.javascript import nodes, scopes, variables
+from sixgate.syntax.javascript.callers import exported_as
 from sixgate.syntax.javascript.evaluate import Evaluator
-from sixgate.syntax.javascript.flow import exported_as
 from sixgate.syntax.javascript.nodes import field
 from sixgate.syntax.javascript.source import Source
 from sixgate.syntax.javascript.values import ANY, Exports, Items, Outside, Site, Value, union

@@ -102,8 +102,8 @@ def incoming(resolver: Resolver, site: Site) -> Iterator[Value]:
             for key in resolver.keys(site.at(nodes.key_of(entry))):
                 yield from resolver.member(whole, key)
     elif kind == "array_pattern":
-        position = next(position for position, item in nodes.items(parent) if item == node)
-        yield from resolver.member(union(incoming(resolver, above)), str(position))
+        position = next((str(at) for at, item in nodes.items(parent) if item == node), ANY)
+        yield from resolver.member(union(incoming(resolver, above)), position)
     elif kind == "rest_pattern":
         yield from incoming(resolver, above)
     elif kind == "for_in_statement" and field(parent, "operator").type == "of":
