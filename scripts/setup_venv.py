@@ -1,5 +1,6 @@
 """Install this checkout into .venv with one extra. Safe when interrupted or run twice at once."""
 
+import compileall
 import fcntl
 import subprocess
 import sys
@@ -26,6 +27,8 @@ def main(extra: str) -> None:
         pip = subprocess.run(install, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if pip.returncode:
             sys.exit(f"{pip.stderr[-2000:]}\npip could not install sixgate's dependencies.")
+        # pip compiles what it installs, but not an editable project.
+        compileall.compile_dir(ROOT / "src", quiet=2)
         stamp.write_bytes(wanted)
 
 

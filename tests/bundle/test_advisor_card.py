@@ -93,5 +93,6 @@ def test_the_card(new_user, model, tmp_path):
         page.get_by_label("模型", exact=True).fill("")
         page.get_by_role("button", name="保存", exact=True).click()
         expect(page.locator("#sixgate-state")).to_have_text("暂未运行：请设置模型")
+        expect(page.get_by_text("工具调用哨兵").first).to_be_visible()
         page.screenshot(path=tmp_path / "zh.png")
     assert errors == []

@@ -73,7 +73,7 @@ class Bundle:
 
 
 def gather() -> Bundle:
-    files = {path.name: path.read_bytes() for path in JS.iterdir() if path.is_file()}
+    files = {path.relative_to(JS).as_posix(): path.read_bytes() for path in JS.rglob("*") if path.is_file()}
     files["python/start.py"] = Path(__file__).with_name("start.py").read_bytes()
     for library in (*LIBRARIES, *filter(importlib.util.find_spec, _LIBRARIES_IF_PRESENT)):
         files |= {f"python/{name}": path.read_bytes() for name, path in _files_of(library)}
