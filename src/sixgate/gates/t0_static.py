@@ -72,7 +72,7 @@ def warnings(package: Package) -> Iterator[str]:
     capped = [(name, wanted) for name, wanted in peers if _is_dsh(name) and is_capped(wanted)]
     if capped and manifest.get("engines", "dsh") is None:
         more = f" and {len(capped) - 1} more" if len(capped) > 1 else ""
-        yield f"A capped peer range ({' '.join(capped[0])}{more}) makes later releases of DSH refuse the plugin."
+        yield f"A capped peer range ({' '.join(capped[0])}{more}) makes later DSH releases refuse it."
     if own := [
         name for name in manifest.table("dependencies") if _is_dsh(name) or name == "@deepseek-ai/cordis"
     ]:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -58,9 +59,9 @@ def sweep_scratch() -> None:
 
 
 def _remove(folder: Path) -> None:
-    try:
-        shutil.rmtree(folder)
-    except (OSError, RecursionError):
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if sys.platform == "linux" and folder.exists():
         # A plugin can leave folders that are unreadable, or nested past Python's stack.
         for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
             subprocess.run([*command, folder], check=False, capture_output=True)
