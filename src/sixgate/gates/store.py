@@ -5,20 +5,35 @@ import re
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 
 from sixgate.errors import TroubleError, UsageError
 from sixgate.files import write_atomically
 from sixgate.gates.record import FORMAT_VERSION, Report
-from sixgate.host.cache import cache_folder
 
 
 class _Header(msgspec.Struct):
     format_version: int
 
 
+_HEADERS = msgspec.json.Decoder(_Header)
+_REPORTS = msgspec.json.Decoder(Report)
+
+
+class UnreadableError(Exception):
+    """The message says why."""
+
+
+class ForeignError(UnreadableError):
+    """Sound JSON that was never a report."""
+
+
 def save_report(report: Report, folder: Path) -> Report:
     """Returns the report with `evidence` set. A file that holds anything else is never replaced."""
+    # Imported here, since reading reports needs neither.
+    from filelock import FileLock
+
+    from sixgate.host.cache import cache_folder
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
         cache_folder().mkdir(parents=True, exist_ok=True)
@@ -33,12 +48,25 @@ def save_report(report: Report, folder: Path) -> Report:
 
 def load_report(path: Path) -> Report:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(text, type=_Header).format_version > FORMAT_VERSION:
-            raise UsageError(f"{path} was written by a newer sixgate. Upgrade to read it.")
-        return msgspec.json.decode(text, type=Report)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise UsageError(f"{path} is not a sixgate report: {error}") from error
+        return decode_report(path.read_bytes())
+    except (OSError, UnreadableError) as error:
+        raise UsageError(f"Cannot read {path}: {error}") from error
+
+
+def decode_report(data: bytes) -> Report:
+    version = None
+    try:
+        text = data.decode("utf-8-sig")
+        version = _HEADERS.decode(text).format_version
+        if version > FORMAT_VERSION:
+            raise UnreadableError("a newer sixgate wrote it; upgrade to read it")
+        return _REPORTS.decode(text)
+    except UnicodeDecodeError as error:
+        raise UnreadableError("it is not UTF-8 text") from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        if version is None and isinstance(error, msgspec.ValidationError):
+            raise ForeignError(f"it is not a sixgate report ({error})") from error
+        raise UnreadableError(f"it is damaged ({error})") from error
 
 
 def _file_for(report: Report, folder: Path) -> Path:

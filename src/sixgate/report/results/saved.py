@@ -8,10 +8,9 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
-
 from sixgate.errors import UsageError
-from sixgate.gates.record import FORMAT_VERSION, Report
+from sixgate.gates.record import Report
+from sixgate.gates.store import ForeignError, UnreadableError, decode_report
 from sixgate.text import one_line
 
 LARGEST_REPORT = 32 * 2**20
@@ -30,14 +29,6 @@ class Unread:
 
     def __str__(self) -> str:
         return f"{one_line(self.where, 4096)}: {one_line(self.why)}"
-
-
-class _Header(msgspec.Struct):
-    format_version: int
-
-
-_REPORTS = msgspec.json.Decoder(Report)
-_HEADERS = msgspec.json.Decoder(_Header)
 
 
 def read_results(path: Path, skipped: Callable[[Unread], object]) -> Iterator[Report]:
@@ -100,16 +91,7 @@ def _read_stream(file: BinaryIO, name: str) -> Iterator[Report | Unread]:
 def _decode(data: bytes, where: str) -> Report | Unread:
     if len(data) > LARGEST_REPORT:
         return Unread(where, f"it is over {LARGEST_REPORT >> 20} MiB, the limit for one report")
-    version = None
     try:
-        text = data.decode("utf-8-sig")
-        version = _HEADERS.decode(text).format_version
-        if version > FORMAT_VERSION:
-            return Unread(where, "a newer sixgate wrote it; upgrade to read it")
-        return _REPORTS.decode(text)
-    except UnicodeDecodeError:
-        return Unread(where, "it is not UTF-8 text")
-    except (msgspec.DecodeError, RecursionError) as error:
-        if version is None and isinstance(error, msgspec.ValidationError):
-            return Unread(where, f"it is not a sixgate report ({error})", lost=False)
-        return Unread(where, f"it is damaged ({error})")
+        return decode_report(data)
+    except UnreadableError as error:
+        return Unread(where, str(error), lost=not isinstance(error, ForeignError))
