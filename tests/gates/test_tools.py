@@ -1,5 +1,7 @@
 """T5 on the real host."""
 
+import os
+
 import pytest
 
 from tests.gates.outcome import case, letters
@@ -9,6 +11,7 @@ IMPORTS = "import fs from 'node:fs'; import { execFileSync } from 'node:child_pr
 # Inside the offline sandbox, where this name cannot even be looked up.
 FETCH = "await fetch('https://api.fixture.invalid/')"
 BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)"
+BASH = "const result = await ctx.tools.execute({ callId: 'inner', name: 'bash', signal: exec.signal, agent: exec.agent, arguments: { command: 'echo $((6 * 7))', description: 'Multiply' } })"
 
 
 def needing(**properties):
@@ -94,6 +97,28 @@ CASES = {
         "needs-node",
         code=tools(tool(body="execFileSync(process.execPath, ['-p', '1']); throw 1")),
     ),
+    "uses DSH's shell, git and the user": case(
+        "PPPPPP",
+        None,
+        None,
+        code=tools(
+            tool(
+                "fx_shell",
+                f"{BASH}; if (!result.content[0].text.includes('42')) throw new Error(result.content[0].text); return ''",
+            ),
+            tool("fx_git", "return String(execFileSync('git', ['log']))"),
+            tool(
+                "fx_ask",
+                "return (await ctx.get('userQuestions').ask({ questions: [{ id: 'a', question: 'Which?' }], agent: exec.agent })).answers[0].custom",
+            ),
+        ),
+    ),
+    "fails after using DSH's shell": case(
+        "PPPPPF", "T5_ERROR", "tool-error", code=tool(body=f"{BASH}; throw new Error('no')")
+    ),
+    "needs a program that nobody has": case(
+        "PPPPPF", "T5_ERROR", "tool-error", "ENOENT", code=tools(tool(body="execFileSync('fx-absent')"))
+    ),
     "wants the impossible": case(
         "PPPPPU",
         None,
@@ -144,6 +169,12 @@ def test_every_tool_and_the_turn_get_their_chance_after_the_host_is_lost(run, pl
     assert (report.stages["T5"].tool, report.failure_code) == ("fx_b", "T5_ERROR")
     assert "process.exit(3)" in report.reason
     assert report.checks["turn"].passed
+
+
+def test_a_program_that_only_the_sandbox_lacks_is_not_the_plugins_fault(run, plugin, tmp_path, monkeypatch):
+    (tmp_path / "fx-program").touch(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    assert run(plugin(code=tools(tool(body="execFileSync('fx-program')")))).cause == "needs-program"
 
 
 def test_on_a_host_without_an_agent_what_needs_one_is_untested(run, plugin, old_rig):

@@ -1,8 +1,10 @@
 """Plausible values for a tool's parameters, and the files that they name."""
 
 import base64
+import hashlib
 import json
 import re
+import zlib
 from typing import Any
 
 from sixgate.host.profile import PROJECT
@@ -12,7 +14,22 @@ FOLDER = f"{PROJECT}/sample"
 _URL = "https://example.com/"
 _ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
 
+
+def _repository() -> dict[str, bytes]:
+    """One empty commit, so that tools which call git have something to work on."""
+    author = "sixgate <test@example.com> 0 +0000"
+    files, content = {}, ""
+    for kind in "tree", "commit":
+        stored = f"{kind} {len(content)}\0{content}".encode()
+        name = hashlib.sha1(stored, usedforsecurity=False).hexdigest()
+        files[f"objects/{name[:2]}/{name[2:]}"] = zlib.compress(stored)
+        content = f"tree {name}\nauthor {author}\ncommitter {author}\n\ntest\n"
+    files |= {"HEAD": b"ref: refs/heads/main\n", "refs/heads/main": f"{name}\n".encode()}
+    return {f"{PROJECT}/.git/{path}": data for path, data in files.items()}
+
+
 FILES = {
+    **_repository(),
     FILE: b"test\n",
     f"{FOLDER}/data.json": b'{"test": 1}\n',
     f"{FOLDER}/table.csv": b"name,value\ntest,1\n",

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from sixgate.gates.causes import is_failure, problem
 from sixgate.gates.places import cite, headline, of_fault, of_stack
 from sixgate.gates.record import Call, Problem
 from sixgate.host.builds import MOUNT
-from sixgate.host.events import CallResult, Tool
+from sixgate.host.events import Activity, CallResult, Tool
 from sixgate.plugin.package import Package
 from sixgate.text import one_line
 
@@ -18,6 +19,10 @@ CALL_S = 10
 _LACKS_AGENT = re.compile(
     r"\bagent\b|session|undefined \(reading '(id|ctx|inject|steer|options)'\)", re.IGNORECASE
 )
+_HOST_EXECUTABLE = re.compile(rf"{MOUNT}/\S+64(?!-rg)")
+_HOST_COMPLAINT = re.compile(r"dsh: invalid profile name|--profile <name>|error: unknown option")
+_MISSING_PROGRAM = re.compile(r"spawn(?:Sync)? ([\w.+-]+) ENOENT|: ([\w.+-]+): (?:command )?not found")
+_NO_INNER_SANDBOX = "no sandbox backend is usable"
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Attempt:
     host_ended: Problem | None = None
     tried_network: bool = False
     asked_model: bool = False
-    spawned: Sequence[str] = ()
+    activities: Sequence[Activity] = ()
     had_agent: bool = True
     starved: bool = False
 
@@ -62,18 +67,32 @@ def judge_call(attempt: Attempt, packages: Sequence[Package], *, single_file: bo
     if code == "INVALID_TOOL_OUTPUT":
         # Wrong whatever the network did.
         return problem("tool-output", f"{call} {said}", where)
-    spawned_host = single_file and any(MOUNT in line for line in attempt.spawned)
+    spawned_host = single_file and _spawned_host(attempt.activities, said)
+    program = _MISSING_PROGRAM.search(said)
+    hidden_program = bool(program and shutil.which(program[1] or program[2]))
     lacked_agent = not attempt.had_agent and bool(_LACKS_AGENT.search(said))
     for applies, cause, excuse in (
         (code == "INVALID_ARGS", "needs-arguments", "did not accept the arguments that we made up"),
         (attempt.tried_network, "needs-network", "needs the network, and the sandbox is offline"),
         (attempt.asked_model, "needs-network", "needs a real model, and the sandbox is offline"),
         (spawned_host, "needs-node", "spawns process.execPath, which is not Node in this single-file DSH"),
+        (hidden_program, "needs-program", "needs a program of this machine that the sandbox does not show"),
+        (
+            _NO_INNER_SANDBOX in said,
+            "needs-program",
+            "needs DSH's own sandbox, which cannot start inside ours",
+        ),
         (lacked_agent, "needs-agent", "needs an agent, and the probe has none on this DSH"),
     ):
         if applies:
             return problem(cause, f"{name} {excuse}. {call} {said}", where)
     return problem("tool-timeout" if code == "TOOL_TIMEOUT" else "tool-error", f"{call} {said}", where)
+
+
+def _spawned_host(activities: Sequence[Activity], said: str) -> bool:
+    """DSH starts its own executable for every subprocess, which is no excuse unless it then complains."""
+    spawns = [activity for activity in activities if _HOST_EXECUTABLE.search(activity.spawned)]
+    return any("/dsh-subprocess" not in spawn.stack or _HOST_COMPLAINT.search(said) for spawn in spawns)
 
 
 def as_call(tool: str, arguments: Any, seconds: float, found: Problem | None) -> Call:

@@ -143,7 +143,7 @@ class Caller:
             # Both, so that neither a background poller nor a harmless child process excuses a failure.
             tried_network=bool(activities) and host.process.meter.failed_contacts() > unreached,
             asked_model=host.model_requests > asked,
-            spawned=[activity.spawned for activity in activities],
+            activities=activities,
             starved=deadline.starved,
         )
 

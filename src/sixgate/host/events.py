@@ -91,6 +91,7 @@ class Activity(_Event, frozen=True):
 
     call: str
     spawned: str = ""
+    stack: str = ""
 
 
 class Request(_Event, frozen=True):

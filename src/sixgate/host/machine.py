@@ -22,11 +22,12 @@ SCRIPTS_MOUNT = "/opt/sixgate"
 HOME = f"{SCRATCH}/home"
 DSH_HOME = f"{HOME}/.dsh"
 _NODE = "/opt/node"
+_NESTED = "/opt/nested"
 _WARM = "/opt/warm"
 _DOWNLOADS = "/opt/downloads"
 
 ENVIRONMENT = {
-    "PATH": f"{_NODE}/bin:/usr/bin:/bin",
+    "PATH": f"{_NODE}/bin:{_NESTED}:/usr/bin:/bin",
     "HOME": HOME,
     "LANG": "C.UTF-8",
     "NO_COLOR": "1",
@@ -78,7 +79,7 @@ class Machine:
         store = scratch.with_name(f"{scratch.name}-store")
         store.mkdir(exist_ok=True)
         warm = {_WARM: self.warm}
-        readable = {**programs, **shown, **({} if self.warming else warm)}
+        readable = {**programs, **self._inner_sandbox(), **shown, **({} if self.warming else warm)}
         return Walls(
             scratch,
             cwd,
@@ -86,6 +87,15 @@ class Machine:
             readable,
             {_DOWNLOADS: store, **(warm if self.warming else {})},
         )
+
+    def _inner_sandbox(self) -> dict[str, Path]:
+        """Without it, every tool that uses DSH's shell would fail."""
+        bwrap = self.sandbox.bwrap.resolve()
+        mounts = {f"{_NESTED}/bwrap": Path(__file__).with_name("bwrap.sh"), "/opt/bwrap/bin/bwrap": bwrap}
+        # conda-forge's build finds this library beside itself.
+        return mounts | {
+            f"/opt/bwrap/lib/{file.name}": file for file in bwrap.parent.parent.glob("lib/libcap.so.*")
+        }
 
     @contextmanager
     def online(self, walls: Walls) -> Iterator[Walls]:

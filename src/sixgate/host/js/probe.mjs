@@ -20,6 +20,9 @@ export function apply(ctx) {
   watchRegistry(ctx.get('tools', false))
   ctx.provide('sixgateProbe', true)
   ctx.on('approval/request', () => 'allowed-once', { global: true, prepend: true })
+  ctx.on('user-questions/request', ({ questions }) => ({
+    answers: questions.map(({ id, options }) => (options?.length ? { id, selected: [options[0].label] } : { id, selected: [], custom: 'test' })),
+  }), { global: true, prepend: true })
   serveModel()
 
   const newAgent = async () => {

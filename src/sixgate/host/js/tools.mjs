@@ -30,7 +30,7 @@ export function listTools(tools, agent) {
 
 function note(fields) {
   const call = running.getStore()
-  if (call) emit('activity', { call, ...fields })
+  if (call) emit('activity', { call, stack: new Error().stack, ...fields })
 }
 
 function around(owner, method, before) {
