@@ -13,7 +13,7 @@ from sixgate.host import builds
 from sixgate.host.cache import cache_folder
 from sixgate.host.registry import registry_access
 from sixgate.host.scratch import scratch_folder, sweep_scratch
-from sixgate.host.toolchain import Toolchain, ensure_bwrap
+from sixgate.host.toolchain import FAST_START, Toolchain, ensure_bwrap
 from sixgate.sandbox.runner import REMEDY, Sandbox
 from sixgate.sandbox.walls import SCRATCH, Walls
 
@@ -27,6 +27,7 @@ _WARM = "/opt/warm"
 _DOWNLOADS = "/opt/downloads"
 
 ENVIRONMENT = {
+    **FAST_START,
     "PATH": f"{_NODE}/bin:{_NESTED}:/usr/bin:/bin",
     "HOME": HOME,
     "LANG": "C.UTF-8",

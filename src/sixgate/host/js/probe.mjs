@@ -1,6 +1,7 @@
 // Runs inside DSH during a test. It reports what happens and carries out orders; sixgate judges.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { describe, emit, obey } from './channel.mjs'
 import { entries } from './entries.mjs'
 import { answer, serveModel } from './model.mjs'
@@ -60,7 +61,11 @@ export function apply(ctx) {
     },
   })
 
-  const ready = () => emit('ready', { node: process.versions.node })
+  const ready = () => {
+    // V8 would compact the heap while we only watch, which is most of the window's cost in CPU.
+    setFlagsFromString('--memory-reducer-gc-count=0')
+    emit('ready', { node: process.versions.node })
+  }
   // Older hosts have no appReady.
   if (ctx.get('appReady')) ctx.get('appReady').onReady(ready)
   else setTimeout(() => ctx.loader.await().then(ready, () => {}))
