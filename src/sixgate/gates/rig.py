@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import tarfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import anyio
@@ -20,6 +20,7 @@ from sixgate.host.machine import SCRIPTS, Machine, working_sandbox
 from sixgate.host.profile import Profile
 from sixgate.host.scratch import scratch_folder
 from sixgate.host.toolchain import ensure_toolchain
+from sixgate.plugin.packlist import Packlists
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Rig:
     dsh_build: str
     ready: tuple[Machine, Baseline] | None = None
     trouble: str = ""
+    packlists: Packlists = field(default_factory=Packlists, compare=False)
 
     def require(self) -> tuple[Machine, Baseline]:
         if not self.ready:

@@ -25,8 +25,9 @@ from sixgate.gates.sheet import Sheet
 from sixgate.gates.t4_entries import Subject
 from sixgate.host.profile import Profile
 from sixgate.plugin.fetch import NotPublishedError
+from sixgate.plugin.pack import Packer, packable_manifest
 from sixgate.plugin.package import Package, get_package
-from sixgate.plugin.spec import canonical, parse_spec
+from sixgate.plugin.spec import Folder, canonical, parse_spec
 from sixgate.sandbox.runner import Outcome
 
 
@@ -41,12 +42,16 @@ class Trial:
         folder = self.scratch / f"package-{os.urandom(4).hex()}"
         builder = partial(build, self.rig.require()[0], folder / "build") if self.job.options.build else None
         return await get_package(
-            self.job.parcels.get(spec) or parse_spec(spec), folder, self.job.results, builder
+            self.job.parcels.get(spec) or parse_spec(spec),
+            folder,
+            Packer(self.rig.packlists, self.job.results),
+            builder,
         )
 
     async def run(self) -> None:
         job, sheet = self.job, self.sheet
         async with AsyncExitStack() as busy:
+            busy.enter_context(self.rig.packlists.expecting(self._folders()))
             await busy.enter_async_context(sheet.watcher.busy())
             sheet.begin("T0")
             try:
@@ -62,6 +67,11 @@ class Trial:
             sheet.fingerprint = job.fingerprint(self.rig.dsh_build, [package.digest for package in packages])
             if sheet.fingerprint != job.known_fingerprint and self._static():
                 await self._on_the_host(others, busy.aclose)
+
+    def _folders(self) -> list[Path]:
+        specs = [parse_spec(spec) for spec in self.job.specs if spec not in self.job.parcels]
+        folders = [spec.path for spec in specs if isinstance(spec, Folder)]
+        return [] if self.job.options.build else list(filter(packable_manifest, folders))
 
     def _static(self) -> bool:
         """T0. Returns whether the later gates can run."""

@@ -22,13 +22,13 @@ SCRIPTS_MOUNT = "/opt/sixgate"
 HOME = f"{SCRATCH}/home"
 DSH_HOME = f"{HOME}/.dsh"
 _NODE = "/opt/node"
-_NESTED = "/opt/nested"
+_WRAPPERS = "/opt/wrappers"
 _WARM = "/opt/warm"
 _DOWNLOADS = "/opt/downloads"
 
 ENVIRONMENT = {
     **FAST_START,
-    "PATH": f"{_NODE}/bin:{_NESTED}:/usr/bin:/bin",
+    "PATH": f"{_WRAPPERS}:{_NODE}/bin:/usr/bin:/bin",
     "HOME": HOME,
     "LANG": "C.UTF-8",
     "NO_COLOR": "1",
@@ -76,7 +76,12 @@ class Machine:
 
     def offline(self, scratch: Path, cwd: str, env: Mapping[str, str], shown: Mapping[str, Path]) -> Walls:
         """For steps that may run plugin code. pnpm gets an empty store of its own."""
-        programs = {_NODE: self.toolchain.prefix, builds.MOUNT: self.build.root, SCRIPTS_MOUNT: SCRIPTS}
+        programs = {
+            _NODE: self.toolchain.prefix,
+            builds.MOUNT: self.build.root,
+            SCRIPTS_MOUNT: SCRIPTS,
+            _WRAPPERS: SCRIPTS.with_name("bin"),
+        }
         store = scratch.with_name(f"{scratch.name}-store")
         store.mkdir(exist_ok=True)
         warm = {_WARM: self.warm}
@@ -92,11 +97,11 @@ class Machine:
     def _inner_sandbox(self) -> dict[str, Path]:
         """Without it, every tool that uses DSH's shell would fail."""
         bwrap = self.sandbox.bwrap.resolve()
-        mounts = {f"{_NESTED}/bwrap": Path(__file__).with_name("bwrap.sh"), "/opt/bwrap/bin/bwrap": bwrap}
         # conda-forge's build finds this library beside itself.
-        return mounts | {
+        libraries = {
             f"/opt/bwrap/lib/{file.name}": file for file in bwrap.parent.parent.glob("lib/libcap.so.*")
         }
+        return {"/opt/bwrap/bin/bwrap": bwrap, **libraries}
 
     @contextmanager
     def online(self, walls: Walls) -> Iterator[Walls]:

@@ -60,7 +60,14 @@ class Toolchain:
             "NODE_COMPILE_CACHE": str(cache_folder() / "npm-compiled"),
             **FAST_START,
         }
-        return await run_tool(self.bin / "node", self._modules / script, *arguments, cwd=cwd, env=env)
+        return await run_tool(
+            self.bin / "node",
+            "--min-semi-space-size=64",
+            self._modules / script,
+            *arguments,
+            cwd=cwd,
+            env=env,
+        )
 
 
 def _version_in(manifest: Path) -> str:

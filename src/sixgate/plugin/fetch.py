@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,17 +52,17 @@ async def fetch(spec: Spec, scratch: Path) -> Fetched:
             return await _clone(spec, scratch / "clone")
 
 
-async def npm_pack(request: str | Path, scratch: Path, *options: str) -> dict[str, Any]:
-    """npm's own account of the package, or of its `error`. Scripts are off."""
+async def npm_pack(requests: Sequence[str | Path], scratch: Path, *options: str) -> list[dict[str, Any]]:
+    """npm's own account of each package in turn, or a single one of its `error`. Scripts are off."""
     toolchain = await anyio.to_thread.run_sync(ensure_toolchain)
     # The prefix keeps npm from adopting the settings of a project above the scratch folder.
     own = ["--prefix", str(scratch), "--cache", str(scratch / "npm-cache")]
-    run = await toolchain.npm("pack", "--json", *own, *options, "--", request, cwd=scratch)
+    run = await toolchain.npm("pack", "--json", *own, *options, "--", *requests, cwd=scratch)
     try:
         answer = json.loads(run.stdout)
     except ValueError:
         raise TroubleError(f"npm pack failed: {public(run.complaint)}") from None
-    return dict(answer[0] if run.ok else answer)
+    return list(answer) if run.ok else [answer]
 
 
 async def _unpacked(tarball: Path, scratch: Path) -> Path:
@@ -70,7 +71,7 @@ async def _unpacked(tarball: Path, scratch: Path) -> Path:
 
 
 async def _download(spec: Published, scratch: Path) -> Fetched:
-    answer = await npm_pack(spec.request, scratch, "--fetch-retries=1", "--fetch-retry-mintimeout=1000")
+    [answer] = await npm_pack([spec.request], scratch, "--fetch-retries=1", "--fetch-retry-mintimeout=1000")
     if error := answer.get("error"):
         summary = one_line(public(str(error.get("summary"))))
         if error.get("code") in _NOT_PUBLISHED:

@@ -4,44 +4,46 @@ import io
 import json
 import os
 import tarfile
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import anyio.to_thread
 
-from sixgate.errors import UsageError
-from sixgate.plugin.archive import MAX_BYTES, MAX_ENTRIES
-from sixgate.plugin.fetch import npm_pack
-from sixgate.plugin.manifest import ManifestError, read_manifest
+from sixgate.plugin.manifest import Manifest, ManifestError, read_manifest
+from sixgate.plugin.packlist import Packlists
 from sixgate.plugin.workspace import Workspace
-from sixgate.text import one_line
 
 _LEFT_OUT_NAMES = 20_000
 
 
-async def pack(folder: Path, tarball: Path, workspace: Workspace | None, results: Path | None) -> list[str]:
-    """Returns the names of the files that stay behind. A manifest that does not parse is packed alone."""
-    try:
+@dataclass(frozen=True)
+class Packer:
+    packlists: Packlists
+    results: Path | None
+    """Where reports are saved, which is left out."""
+
+    async def pack(self, folder: Path, tarball: Path, workspace: Workspace | None) -> tuple[str, ...]:
+        """Returns the names of the files that stay behind. An unusable manifest is packed alone."""
+        if not (manifest := packable_manifest(folder)):
+            _write(tarball, folder, ["package.json"], {})
+            return ()
+        # npm says which files belong. We write the archive, so that reports stay out and ranges are resolved.
+        names = _without_results(folder, await self.packlists.files(folder, tarball.parent), self.results)
+        published = workspace.as_published(folder, manifest) if workspace else manifest.fields
+        replaced = (
+            {} if published == manifest.fields else {"package.json": json.dumps(published, indent=2).encode()}
+        )
+        await anyio.to_thread.run_sync(_write, tarball, folder, names, replaced)
+        return tuple(sorted(await anyio.to_thread.run_sync(_all_files, folder) - set(names)))
+
+
+def packable_manifest(folder: Path) -> Manifest | None:
+    with suppress(ManifestError):
         manifest = read_manifest(folder)
-        usable = bool(manifest.string("name") and manifest.string("version"))
-    except ManifestError:
-        usable = False
-    if not usable:
-        _write(tarball, folder, ["package.json"], {})
-        return []
-    # npm says which files belong. We write the archive, so that reports stay out and ranges are resolved.
-    answer = await npm_pack(folder, tarball.parent, "--dry-run", "--offline")
-    if error := answer.get("error"):
-        raise UsageError(f"npm cannot pack {folder}: {one_line(str(error.get('summary')))}")
-    if answer["unpackedSize"] > MAX_BYTES or answer["entryCount"] > MAX_ENTRIES:
-        raise UsageError(f"{folder} packs to more than {MAX_BYTES >> 20} MB or {MAX_ENTRIES:,} files.")
-    names = _without_results(folder, sorted(file["path"] for file in answer["files"]), results)
-    published = workspace.as_published(folder, manifest) if workspace else manifest.fields
-    replaced = (
-        {} if published == manifest.fields else {"package.json": json.dumps(published, indent=2).encode()}
-    )
-    await anyio.to_thread.run_sync(_write, tarball, folder, names, replaced)
-    return sorted(await anyio.to_thread.run_sync(_all_files, folder) - set(names))
+        return manifest if manifest.string("name") and manifest.string("version") else None
+    return None
 
 
 def _without_results(folder: Path, names: list[str], results: Path | None) -> list[str]:

@@ -11,7 +11,7 @@ import anyio.to_thread
 from sixgate.plugin.archive import unpack
 from sixgate.plugin.fetch import fetch
 from sixgate.plugin.manifest import Manifest, ManifestError, read_manifest
-from sixgate.plugin.pack import pack
+from sixgate.plugin.pack import Packer
 from sixgate.plugin.spec import Spec
 from sixgate.plugin.workspace import Workspace, find_workspace
 
@@ -70,9 +70,7 @@ class Package:
         return Parcel(self.mounts[self.archive].read_bytes(), self.origin, self.left_out)
 
 
-async def get_package(
-    source: Spec | Parcel, scratch: Path, results: Path | None, build: Builder | None
-) -> Package:
+async def get_package(source: Spec | Parcel, scratch: Path, packer: Packer, build: Builder | None) -> Package:
     scratch.mkdir()
     tarball = scratch / "packed.tar.gz"
     if isinstance(source, Parcel):
@@ -89,11 +87,11 @@ async def get_package(
     workspace = find_workspace(fetched.folder, fetched.clone)
     if build:
         built = await build(fetched.folder, workspace)
-        left_out = await pack(built, tarball, workspace, None)
-        return await _open(tarball, scratch / "packed", "build", tuple(left_out))
+        left_out = await packer.pack(built, tarball, workspace)
+        return await _open(tarball, scratch / "packed", "build", left_out)
 
-    left_out = await pack(fetched.folder, tarball, None if fetched.clone else workspace, results)
-    package = await _open(tarball, scratch / "packed", "folder", tuple(left_out))
+    left_out = await packer.pack(fetched.folder, tarball, None if fetched.clone else workspace)
+    package = await _open(tarball, scratch / "packed", "folder", left_out)
     if not fetched.clone:
         return package
     # pnpm installs from the repository itself, so it treats `prepare` as it does for users.

@@ -44,7 +44,11 @@ export function apply(ctx) {
     },
     agent: async () => Boolean((agent = await newAgent())),
     // Approvals can be asked for only inside a turn.
-    openTurn: () => void agent?.session.append('turn/start', { turn: 1 }),
+    openTurn() {
+      // Back to V8's default, without which it rejects its cached code.
+      setFlagsFromString('--memory-reducer-gc-count=2')
+      agent?.session.append('turn/start', { turn: 1 })
+    },
     call: call => callTool(ctx.get('tools'), agent, call, (controller = new AbortController()).signal),
     abort: () => controller?.abort(),
     quit: () => process.exit(0),
