@@ -20,7 +20,7 @@ from sixgate.sandbox.process import StarvedError
 
 WINDOW_S = 12
 RESPOND_S = 10
-_POLL_S = 1
+_POLL_S = 2
 _LAST_WORDS_S = 3
 # One entry in the report that the host prints when it gives up on starting.
 _FAILED_ENTRY = re.compile(r"^  (\S+).*\n    Package: .*\n((?:    .*\n?)+)", re.MULTILINE)
