@@ -6,4 +6,4 @@ class UsageError(Exception):
 
 
 class TroubleError(Exception):
-    """This machine, the network or sixgate is at fault. The message gives the remedy; the exit status is 3."""
+    """This machine, the network or sixgate is at fault. The message has the remedy; the exit status is 3."""
