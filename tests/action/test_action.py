@@ -4,11 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import anyio
 import jsonschema
 import pytest
 import yaml
 
-from sixgate.host.cache import cache_folder
+from sixgate.host.cache import cache_folder, fill_once
+from sixgate.host.toolchain import conda_install
 from tests.action.runner import ACTION, ROOT, STEPS, Runner
 
 
@@ -33,14 +35,16 @@ def test_no_expression_is_pasted_into_a_script():
     assert [name for name, step in STEPS.items() if "${{" in step["run"]] == []
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_accepts_the_steps():
     # It reads workflows only, so the steps are given to it as one.
     inputs = {name: {"type": "string", **spec} for name, spec in ACTION["inputs"].items()}
     outputs = {name: spec["value"] for name, spec in ACTION["outputs"].items()}
     job = {"runs-on": "ubuntu-24.04", "outputs": outputs, "steps": ACTION["runs"]["steps"]}
     workflow = yaml.safe_dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"action": job}})
-    lint = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True, text=True)
+    prefix = fill_once(
+        "actionlint", "Fetching actionlint", lambda at: anyio.run(conda_install, "actionlint", at)
+    )
+    lint = subprocess.run([prefix / "bin/actionlint", "-"], input=workflow, capture_output=True, text=True)
     assert (lint.returncode, lint.stdout) == (0, "")
 
 

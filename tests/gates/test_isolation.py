@@ -3,11 +3,12 @@
 import json
 import os
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from sixgate.gates.rig import prepare_rig
-from sixgate.host import scratch
+from sixgate.host import cache
 from sixgate.host.builds import DEFAULT_DSH, MOUNT
 from tests.gates.outcome import letters
 from tests.gates.test_inputs import repository
@@ -102,17 +103,13 @@ def test_a_host_that_does_not_boot_when_empty_gives_untested(run, plugin, tmp_pa
 
 @pytest.mark.parametrize("fills_after", [0, 1])
 def test_a_full_disk_is_not_the_plugins_fault(fills_after, run, plugin, monkeypatch):
-    real, asked = scratch.shutil.disk_usage, []
+    asked = []
 
-    class Shutil:
-        rmtree = staticmethod(scratch.shutil.rmtree)
+    def disk_usage(path):
+        asked.append(path)
+        return SimpleNamespace(free=0 if len(asked) > fills_after else 1 << 40)
 
-        @staticmethod
-        def disk_usage(path):
-            asked.append(path)
-            return real(path)._replace(free=0) if len(asked) > fills_after else real(path)
-
-    monkeypatch.setattr(scratch, "shutil", Shutil)
+    monkeypatch.setattr(cache, "shutil", SimpleNamespace(disk_usage=disk_usage))
     report = run(plugin(code="throw new Error('ENOSPC')"))
     assert (report.verdict, report.cause) == ("untested", "trouble")
     assert "is full" in report.reason

@@ -48,16 +48,17 @@ async def build(machine: Machine, scratch: Path, folder: Path, workspace: Worksp
         return folder
     root = workspace.root if workspace else folder
     source = Path("source", folder.relative_to(root))
-    await _install_tools(machine, scratch, _tools(folder, manifest, workspace))
+    absent = await _install_tools(machine, scratch, _tools(folder, manifest, workspace))
     await anyio.to_thread.run_sync(_copy_source, root, scratch / "source")
     # Scripts name files as node_modules/…, also in a workspace's member.
     modules = scratch / source / "node_modules"
     if root != folder:
         modules.symlink_to(f"{SCRATCH}/source/node_modules")
+    without = f" (the registry lacks {', '.join(absent[:3])})" if absent else ""
     walls = machine.offline(scratch, f"{SCRATCH}/{source}", _ENVIRONMENT, {})
     _require(
         await machine.sandbox.run(["npm", "run", script], walls, seconds=BUILD_S),
-        f"`npm run {script}` failed",
+        f"`npm run {script}` failed{without}",
     )
     built = scratch / source
     if built.resolve() != built or (built / "package.json").is_symlink():
@@ -65,8 +66,10 @@ async def build(machine: Machine, scratch: Path, folder: Path, workspace: Worksp
     return built
 
 
-async def _install_tools(machine: Machine, scratch: Path, tools: dict[str, str]) -> None:
-    """Online, pnpm sees only a list of packages: the project's own settings and hooks could run code."""
+async def _install_tools(machine: Machine, scratch: Path, wanted: dict[str, str]) -> list[str]:
+    """Returns those that the registry lacks, often types of an older DSH: the build may not need them."""
+    # Online, pnpm sees only a list of packages. The project's own settings and hooks could run code.
+    tools = dict(wanted)
     project = scratch / "source"
     for folder in project, scratch / "home":
         folder.mkdir(parents=True)
@@ -79,15 +82,15 @@ async def _install_tools(machine: Machine, scratch: Path, tools: dict[str, str])
             outcome = await machine.sandbox.run(
                 ["pnpm", "install", "--ignore-scripts"], walls, seconds=BUILD_S
             )
-        # What cannot be had, often types of an older DSH, is left out: the build may not need it.
         absent = _UNAVAILABLE.search(outcome.log)
         name = absent and (absent[1] or absent[2])
         if outcome.ok or name not in tools:
             break
-        tools = {other: rule for other, rule in tools.items() if other != name}
+        del tools[str(name)]
     _require(outcome, "The build's dependencies could not be installed")
     for own in "package.json", "pnpm-workspace.yaml":
         (project / own).unlink()
+    return [f"{name}@{rule}" for name, rule in wanted.items() if name not in tools]
 
 
 def _copy_source(root: Path, target: Path) -> None:

@@ -19,7 +19,8 @@ from sixgate.gates.sheet import Sheet
 from sixgate.gates.trial import Trial
 from sixgate.gates.verdict import decide
 from sixgate.gates.watcher import Watcher
-from sixgate.host.scratch import require_space, scratch_folder
+from sixgate.host.cache import require_space
+from sixgate.host.scratch import scratch_folder
 from sixgate.plugin.spec import Folder, Tarball, canonical, parse_spec
 from sixgate.sandbox.process import StarvedError
 from sixgate.text import one_line

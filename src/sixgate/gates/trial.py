@@ -13,10 +13,10 @@ import anyio.to_thread
 
 from sixgate.errors import TroubleError, UsageError
 from sixgate.gates import t0_static, t1_install, t2_listed, t3_mounted
-from sixgate.gates.baseline import Baseline, observe
 from sixgate.gates.browser import check_browser
 from sixgate.gates.build import build
 from sixgate.gates.causes import problem
+from sixgate.gates.company import already_broken, install_first
 from sixgate.gates.excuses import reconsider
 from sixgate.gates.job import Job
 from sixgate.gates.live import Live
@@ -27,7 +27,7 @@ from sixgate.host.profile import Profile
 from sixgate.plugin.fetch import NotPublishedError
 from sixgate.plugin.pack import Packer, packable_manifest
 from sixgate.plugin.package import Package, get_package
-from sixgate.plugin.spec import Folder, canonical, parse_spec
+from sixgate.plugin.spec import Folder, parse_spec
 from sixgate.sandbox.runner import Outcome
 
 
@@ -98,10 +98,14 @@ class Trial:
         sheet.begin("T1")
         if others:
             try:
-                baseline = await self._install_others(profile, without_plugin, others)
+                empty, baseline = (
+                    baseline,
+                    await install_first(others, profile, without_plugin, options, baseline),
+                )
             except TroubleError as error:
                 sheet.end("T1", problem("other-plugin-failed", str(error)))
                 return
+            sheet.warn(*already_broken(empty, baseline))
         found, log = await t1_install.install(profile, packages, options, baseline.dsh_version)
         if not found and options.allow_scripts:
             found, script_log = await t1_install.run_scripts(profile)
@@ -115,14 +119,9 @@ class Trial:
         if not sheet.end("T2", *t2_listed.judge(listing, packages)):
             return
         mount = t3_mounted.judge(dump, packages, baseline.rows)
-        known = {row.id for row in [*baseline.rows, *mount.added]}
-        sheet.warn(*mount.warnings)
+        unknown = sorted(set(options.config.rows) - {row.id for row in [*baseline.rows, *mount.added]})
         sheet.warn(
-            *(
-                f"The config names the row {row}, which is not there."
-                for row in options.config.rows
-                if row not in known
-            )
+            *mount.warnings, *(f"The config names the row {row}, which is not there." for row in unknown)
         )
         if not sheet.end("T3", mount.problem, mount.log):
             return
@@ -131,28 +130,6 @@ class Trial:
         subject = Subject(packages, mount.added, baseline, has_company=bool(others))
         if await Live(profile, subject, options, sheet).run(became_idle):
             await check_browser(profile, without_plugin, options.browser, sheet)
-
-    async def _install_others(self, profile: Profile, copy: Profile, others: list[Package]) -> Baseline:
-        """They boot in a copy, because the profile goes online again and must hold nothing they wrote."""
-        options, named = self.job.options, " and ".join(map(canonical, self.job.options.others))
-        found = next(filter(None, map(t0_static.unreadable, others)), None)
-        found = found or (await t1_install.install(profile, others, options, self.rig.dsh_version))[0]
-        if not found:
-            await anyio.to_thread.run_sync(profile.copy_to, copy)
-            found = (await t1_install.run_scripts(copy))[0] if options.allow_scripts else None
-        if found:
-            raise TroubleError(f"{named} cannot be installed first: {found.reason}")
-        baseline = await observe(copy, f"DSH with {named}")
-        empty = self.rig.require()[1].states
-        dead = [
-            key
-            for key, state in baseline.states.items()
-            if state not in ("active", "disabled", empty.get(key))
-        ]
-        self.sheet.warn(
-            *(f'The entry "{key}" of {named} is not active before the plugin is added.' for key in dead)
-        )
-        return baseline
 
 
 async def _list_and_dump(profile: Profile) -> tuple[Outcome, Outcome]:

@@ -7,11 +7,24 @@ from pathlib import Path
 
 import platformdirs
 
+from sixgate.errors import TroubleError
+
+LEAST_FREE_BYTES = 200 << 20
 _DONE = ".complete"
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("SIXGATE_CACHE") or platformdirs.user_cache_dir("sixgate")).resolve()
+
+
+def require_space(folder: Path) -> None:
+    """A full disk breaks plugins and downloads in many ways, which would hide the cause."""
+    free = shutil.disk_usage(folder).free
+    if free < LEAST_FREE_BYTES:
+        raise TroubleError(
+            f"The disk that holds {cache_folder()} is full ({free >> 20} MB free). "
+            "Make room, or set SIXGATE_CACHE to another place."
+        )
 
 
 def cached(name: str) -> Path | None:
@@ -45,7 +58,10 @@ def fill_once(name: str, label: str, fill: Callable[[Path], object]) -> Path:
             try:
                 fill(folder)
                 (folder / _DONE).touch()
-            except BaseException:
-                shutil.rmtree(folder, ignore_errors=True)
+            except (TroubleError, OSError):
+                require_space(folder)
                 raise
+            finally:
+                if not cached(name):
+                    shutil.rmtree(folder, ignore_errors=True)
     return folder

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from sixgate.errors import TroubleError
 from sixgate.host.builds import DEFAULT_DSH, MOUNT, find_build
-from sixgate.host.cache import cache_folder
+from sixgate.host.cache import cache_folder, require_space
 from sixgate.host.chromium import find_browser
 from sixgate.host.health import Finding
 from sixgate.host.machine import working_sandbox
-from sixgate.host.scratch import require_space
 from sixgate.host.toolchain import cached_toolchain, find_bwrap
 
 _NOT_YET = "not fetched yet", "The first `sixgate test` fetches it."

@@ -12,10 +12,7 @@ import anyio
 import anyio.to_thread
 from filelock import FileLock, Timeout
 
-from sixgate.errors import TroubleError
-from sixgate.host.cache import cache_folder
-
-LEAST_FREE_BYTES = 200 << 20
+from sixgate.host.cache import cache_folder, require_space
 
 
 @asynccontextmanager
@@ -36,16 +33,6 @@ async def scratch_folder() -> AsyncIterator[Path]:
                     await anyio.to_thread.run_sync(_remove, folder)
     finally:
         lock.unlink(missing_ok=True)
-
-
-def require_space(folder: Path) -> None:
-    """A full disk breaks plugins in many ways, none of them their fault."""
-    free = shutil.disk_usage(folder).free
-    if free < LEAST_FREE_BYTES:
-        raise TroubleError(
-            f"The disk that holds {cache_folder()} is full ({free >> 20} MB free). "
-            "Make room, or set SIXGATE_CACHE to another place."
-        )
 
 
 def sweep_scratch() -> None:

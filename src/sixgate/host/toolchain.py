@@ -91,19 +91,19 @@ def find_bwrap() -> Path | None:
 
 def ensure_bwrap() -> Path:
     def fill(prefix: Path) -> None:
-        anyio.run(_conda_install, "bubblewrap", prefix)
+        anyio.run(conda_install, "bubblewrap", prefix)
 
     return find_bwrap() or fill_once(_BWRAP_ITEM, "Fetching bubblewrap", fill) / "bin" / "bwrap"
 
 
 async def _fill(prefix: Path) -> None:
-    await _conda_install("nodejs 24.*", prefix)
+    await conda_install("nodejs 24.*", prefix)
     run = await Toolchain(prefix).npm("install", "--global", "--prefix", prefix, "pnpm@11", cwd=prefix)
     if not run.ok:
         raise TroubleError(f"Could not fetch pnpm 11. Check npm's registry setting.\n{run.complaint}")
 
 
-async def _conda_install(package: str, prefix: Path) -> None:
+async def conda_install(package: str, prefix: Path) -> None:
     import rattler
     from rattler import exceptions
 
