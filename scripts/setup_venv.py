@@ -2,6 +2,7 @@
 
 import compileall
 import fcntl
+import shutil
 import subprocess
 import sys
 import venv
@@ -18,6 +19,13 @@ def main(extra: str) -> None:
     stamp, wanted = VENV / f"ready-{extra}", (ROOT / "pyproject.toml").read_bytes()
     with (VENV / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        # An environment holds absolute paths, so one that was moved or copied is made anew.
+        if (link := VENV / "checkout").resolve() != ROOT:
+            for old in link, *VENV.glob("ready-*"):
+                old.unlink(missing_ok=True)
+            for folder in "bin", "lib":
+                shutil.rmtree(VENV / folder, ignore_errors=True)
+            link.symlink_to(ROOT)
         if stamp.exists() and stamp.read_bytes() == wanted:
             return
         print(f"Setting up {VENV} (once) ...", file=sys.stderr)
