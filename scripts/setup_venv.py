@@ -20,12 +20,13 @@ def main(extra: str) -> None:
     with (VENV / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # An environment holds absolute paths, so one that was moved or copied is made anew.
-        if (link := VENV / "checkout").resolve() != ROOT:
-            for old in link, *VENV.glob("ready-*"):
-                old.unlink(missing_ok=True)
+        place = VENV / "checkout"
+        if not place.exists() or place.read_bytes() != bytes(ROOT):
+            for old in VENV.glob("ready-*"):
+                old.unlink()
             for folder in "bin", "lib":
                 shutil.rmtree(VENV / folder, ignore_errors=True)
-            link.symlink_to(ROOT)
+            place.write_bytes(bytes(ROOT))
         if stamp.exists() and stamp.read_bytes() == wanted:
             return
         print(f"Setting up {VENV} (once) ...", file=sys.stderr)
