@@ -1,13 +1,13 @@
 """A bundle's patch files: the rows that they change, and the code that they hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from sixgate.audit import targets
 from sixgate.audit.code import Package
 from sixgate.audit.commands import record_command
 from sixgate.audit.ledger import Ledger, Place, listed, shown
 from sixgate.audit.record import PatchCounts
-from sixgate.plugin.patch import Row, Script, parse_patch
+from sixgate.plugin.patch import Row, parse_patch
 from sixgate.syntax.yaml import YamlError
 
 
@@ -37,7 +37,7 @@ def _record_patch(package: Package, name: str) -> tuple[Row, ...]:
     except YamlError as error:
         ledger.gap(Place(name, error.line or 1), f"it is not a valid patch ({shown(error.problem)})")
         return ()
-    for script in (*patch.scripts, *_spelled_out(patch.rows)):
+    for script in patch.scripts:
         place = Place(name, script.line, f"!!js {script.code}")
         ledger.add("dynamic-exec", place, "DSH evaluates this expression when it starts.")
         package.read_expression(script.code, place)
@@ -50,17 +50,6 @@ def _record_patch(package: Package, name: str) -> tuple[Row, ...]:
         if "mcp-client" in str(row.fields.get("name")) and isinstance(row.fields.get("config"), dict):
             _record_mcp_server(row.fields["config"], place, ledger)
     return patch.rows
-
-
-def _spelled_out(rows: Iterable[Row]) -> Iterator[Script]:
-    """The host turns `!!js` into `{__jsExpr: code}`, and evaluates that form wherever it came from."""
-    for row in rows:
-        waiting: list[object] = [row.fields]
-        for value in waiting:
-            if isinstance(value, dict) and "__jsExpr" in value:
-                yield Script(row.line, str(value["__jsExpr"]))
-            elif isinstance(value, dict | list):
-                waiting += value.values() if isinstance(value, dict) else value
 
 
 def _record_mcp_server(config: dict[str, object], place: Place, ledger: Ledger) -> None:

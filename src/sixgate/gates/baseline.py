@@ -14,6 +14,7 @@ from sixgate.host.profile import Profile
 from sixgate.sandbox.process import StarvedError
 
 READY_S = 30
+HEALTHY_STATES = ("active", "disabled")
 
 
 class Baseline(Struct, frozen=True):

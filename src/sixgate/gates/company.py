@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import anyio.to_thread
 
 from sixgate.errors import TroubleError
-from sixgate.gates.baseline import Baseline, observe
+from sixgate.gates.baseline import HEALTHY_STATES, Baseline, observe
 from sixgate.gates.job import Options
 from sixgate.gates.t0_static import unreadable
 from sixgate.gates.t1_install import install, run_scripts
@@ -31,5 +31,5 @@ async def install_first(
 
 def already_broken(empty: Baseline, with_others: Baseline) -> Iterator[str]:
     for key, state in with_others.states.items():
-        if state not in ("active", "disabled", empty.states.get(key)):
+        if state not in (*HEALTHY_STATES, empty.states.get(key)):
             yield f'With the --with plugins alone, the entry "{key}" is not active.'

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from posixpath import normpath
 from urllib.parse import unquote
 
 from sixgate.gates.record import Location
@@ -42,7 +41,7 @@ def mention(package: Package, file: str, text: str) -> Location:
 
 def patch_rows(package: Package) -> list[tuple[str, Row]]:
     rows = []
-    for file in map(normpath, package.manifest.strings("dsh", "bundle", "patch")):
+    for file in package.manifest.patch_files:
         try:
             rows += [(file, row) for row in parse_patch("\n".join(package.lines(file))).rows]
         except YamlError:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from posixpath import normpath
 
 from sixgate.gates.causes import problem
 from sixgate.gates.places import in_manifest, place
@@ -35,7 +34,7 @@ def patch_problem(package: Package) -> Problem | None:
         )
     if files != (declared if isinstance(declared, list) else [declared]):
         return problem("no-bundle", "dsh.bundle.patch must be a path or a list of paths.", where)
-    for file in map(normpath, files):
+    for file in package.manifest.patch_files:
         if not package.has(file):
             cause = "patch-not-packed" if file in package.left_out else "patch-missing"
             return problem(

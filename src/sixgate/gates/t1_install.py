@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from posixpath import normpath
 
 from sixgate.errors import TroubleError
 from sixgate.gates.causes import problem
@@ -103,7 +102,7 @@ def invalid_bundle(package: Package, said: str) -> Problem:
     """The host would not read the manifest or the patch, and `said` why."""
     if found := patch_problem(package):
         return found
-    for file in map(normpath, package.manifest.strings("dsh", "bundle", "patch")):
+    for file in package.manifest.patch_files:
         if file in said:
             position = re.search(r"\((\d{1,9}):(\d{1,9})\)", said)
             line = int(position[1]) if position else _refused_line(package, file)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from posixpath import normpath
 
 from sixgate.gates.causes import problem
 from sixgate.gates.places import of_row, place
@@ -87,7 +86,7 @@ def _without_effect(package: Package, rows: Sequence[DumpedRow], log: str) -> Pr
     if own:
         reason = f"Every row of {package.name} is disabled: {', '.join(str(row.id) for row in own)}."
         return problem("rows-disabled", reason, of_row([package], own[0].id))
-    file = normpath(package.manifest.strings("dsh", "bundle", "patch")[0])
+    file = package.manifest.patch_files[0]
     if complaints := _complaints(package.name, log):
         target = re.search(r'"(.*?)"', complaints[0])
         where = of_row([package], target[1] if target else None) or place(package, file)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import anyio
 
-from sixgate.gates.baseline import READY_S
+from sixgate.gates.baseline import HEALTHY_STATES, READY_S
 from sixgate.gates.causes import problem
 from sixgate.gates.faults import explain_fault
 from sixgate.gates.places import cite, of_stack
@@ -123,7 +123,7 @@ async def explain_end(host: Host, subject: Subject, when: str) -> Problem:
             "host-exited", f"The plugin called process.exit({status}){cite(where)}, ending DSH {when}.", where
         )
     for entry, said in _FAILED_ENTRY.findall(process.log.text):
-        if subject.baseline.states.get(entry, "active") in ("active", "disabled"):
+        if subject.baseline.states.get(entry, "active") in HEALTHY_STATES:
             message = re.sub(r"(?m)^\s+at .*\n?", "", said).strip()
             return explain_fault(
                 Fault(message, stack=said),

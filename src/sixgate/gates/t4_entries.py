@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sixgate.gates.baseline import Baseline, key_of
+from sixgate.gates.baseline import HEALTHY_STATES, Baseline, key_of
 from sixgate.gates.causes import problem
 from sixgate.gates.faults import explain_fault
 from sixgate.gates.places import cite, of_row, of_stack
@@ -13,7 +13,6 @@ from sixgate.host.events import Entry, Tool, Tools
 from sixgate.host.profile import MODULES
 from sixgate.plugin.package import Package
 
-_FINE = ("active", "disabled")
 _DEAD = ("failed", "import-failed", "not-a-plugin")
 
 
@@ -44,14 +43,16 @@ class Subject:
     def judge_entries(self, entries: Sequence[Entry], *, final: bool) -> Problem | None:
         """Before the window ends, only what cannot mend by itself is a problem."""
         own = [entry for entry in entries if self.owns(entry)]
-        theirs = [entry for entry in entries if self.baseline.states.get(key_of(entry)) in _FINE]
+        theirs = [entry for entry in entries if self.baseline.states.get(key_of(entry)) in HEALTHY_STATES]
         suspects = [*own, *theirs]
         for entry in suspects:
             if found := self._dead(entry):
                 return found
         could_provide = self.has_company or any(entry.state not in ("pending", "disabled") for entry in own)
         for entry in suspects:
-            if entry.state not in _FINE and (final or (entry.state == "pending" and not could_provide)):
+            if entry.state not in HEALTHY_STATES and (
+                final or (entry.state == "pending" and not could_provide)
+            ):
                 return self._unsettled(entry)
         enabled = {row.id for row in self.rows if row.state == "enabled"}
         stopped = next((entry for entry in own if entry.state == "disabled" and entry.id in enabled), None)
@@ -118,7 +119,7 @@ class Subject:
 
     def _host_defect(self, entry: Entry) -> str:
         missing = {service.lower() for service in entry.missing}
-        broken = (key for key, state in self.baseline.states.items() if state not in _FINE)
+        broken = (key for key, state in self.baseline.states.items() if state not in HEALTHY_STATES)
         provider = next((key for key in broken if key.replace("-", "").lower() in missing), None)
         return (
             f' The entry "{provider}" fails on this build of DSH even without the plugin.' if provider else ""

@@ -98,7 +98,6 @@ class Request(_Event, frozen=True):
     """The host asks the stand-in model."""
 
     id: int
-    path: str
     body: str
 
 

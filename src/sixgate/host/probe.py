@@ -118,7 +118,7 @@ class Host:
                 self.exit_stack = stack
             case Activity() if len(self.activities) < _KEPT_ACTIVITIES:
                 self.activities.append(event)
-            case Request(number, _, body):
+            case Request(number, body):
                 self.model_requests += 1
                 answer = model.stream_answer(self.model(model.read_prompt(body)), number)
                 await self.tell("answer", request=number, body=answer)

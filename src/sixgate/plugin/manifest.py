@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from posixpath import normpath
 from typing import Any
 
 MAX_BYTES = 4 << 20
@@ -41,6 +42,10 @@ class Manifest:
         """A field that is one string or a list of them."""
         value = self.get(*path)
         return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+    @property
+    def patch_files(self) -> list[str]:
+        return [normpath(file) for file in self.strings("dsh", "bundle", "patch")]
 
     def line_of(self, *path: str) -> int | None:
         """The line of the deepest of these nested keys that is there."""

@@ -1,6 +1,6 @@
 """A bundle's patch file: the rows that it inserts or changes, and its `!!js` expressions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +46,7 @@ def parse_patch(source: str | bytes) -> Patch:
             rows += _inserted(insert)
         else:
             rows.append(Row(_line(entry), False, yaml.value_of(entry)))
-    return Patch(tuple(rows), tuple(_scripts(root)))
+    return Patch(tuple(rows), (*_scripts(root), *_spelled_out(rows)))
 
 
 def _line(node: Node) -> int:
@@ -77,3 +77,14 @@ def _scripts(root: Node) -> Iterator[Script]:
         elif isinstance(node, ScalarNode) and node.tag == yaml.JS_TAG:
             # A block scalar's text starts on the line after its tag.
             yield Script(_line(node) + (node.style in ("|", ">")), node.value)
+
+
+def _spelled_out(rows: Iterable[Row]) -> Iterator[Script]:
+    """The host turns `!!js` into `{__jsExpr: code}`, and evaluates that form wherever it came from."""
+    for row in rows:
+        waiting: list[object] = [row.fields]
+        for value in waiting:
+            if isinstance(value, dict) and "__jsExpr" in value:
+                yield Script(row.line, str(value["__jsExpr"]))
+            elif isinstance(value, dict | list):
+                waiting += value.values() if isinstance(value, dict) else value

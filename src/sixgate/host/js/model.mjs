@@ -8,7 +8,7 @@ const waiting = []
 export function serveModel() {
   const { hostname, port } = new URL(process.env.DEEPSEEK_BASE_URL)
   const relay = (request, response) => text(request).then(
-    body => emit('request', { id: waiting.push(response) - 1, path: request.url, body }),
+    body => emit('request', { id: waiting.push(response) - 1, body }),
     () => response.destroy(),
   )
   createServer(relay).listen(port, hostname).unref()
