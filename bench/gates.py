@@ -38,7 +38,7 @@ async def literally(machine: Machine, folder: Path) -> float:
         profile.create()
         dsh = f"{machine.build.command[0]} --profile web"
         plugin = f"{machine.build.command[0]} plugin --profile web"
-        script = f"""set -e; unset NODE_COMPILE_CACHE PKG_NATIVE_CACHE_PATH
+        script = f"""set -e; unset NODE_COMPILE_CACHE
             boot() {{
                 {dsh} --no-open --port 0 >$1 & until grep -qs 'dsh web:' $1; do sleep 0.02; done
                 sleep $2; kill $!

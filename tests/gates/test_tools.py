@@ -113,6 +113,22 @@ CASES = {
             ),
         ),
     ),
+    "uses native addons that the empty host never loads": case(
+        "PPPPPP",
+        None,
+        None,
+        code=tools(
+            tool(
+                "fx_picture",
+                "await ctx.get('attachments').saveImage({ data: fs.readFileSync(args.imagePath), mediaType: 'image/png' }); return ''",
+                needing(imagePath={"type": "string"}),
+            ),
+            tool(
+                "fx_terminal",
+                "const terminal = await ctx.get('subprocess').spawnTerminal({ argv: ['true'], cwd: '/', rows: 24, cols: 80, graceMs: 100, terminalType: 'xterm' }); if ((await terminal.done).exitCode) throw 1; return ''",
+            ),
+        ),
+    ),
     "fails after using DSH's shell": case(
         "PPPPPF", "T5_ERROR", "tool-error", code=tool(body=f"{BASH}; throw new Error('no')")
     ),
@@ -169,6 +185,11 @@ def test_every_tool_and_the_turn_get_their_chance_after_the_host_is_lost(run, pl
     assert (report.stages["T5"].tool, report.failure_code) == ("fx_b", "T5_ERROR")
     assert "process.exit(3)" in report.reason
     assert report.checks["turn"].passed
+
+
+def test_the_addon_that_every_session_needs_is_not_unpacked_again(run, plugin):
+    body = r"throw new Error(fs.readFileSync('/proc/self/maps', 'utf8').match(/\S+system\.node/)[0])"
+    assert "Error: /opt/warm/native/" in run(plugin(code=tools(tool(body=body)))).reason
 
 
 def test_a_program_that_only_the_sandbox_lacks_is_not_the_plugins_fault(run, plugin, tmp_path, monkeypatch):

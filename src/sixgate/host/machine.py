@@ -24,6 +24,7 @@ DSH_HOME = f"{HOME}/.dsh"
 _NODE = "/opt/node"
 _WRAPPERS = "/opt/wrappers"
 _WARM = "/opt/warm"
+_UNPACKED = f"{_WARM}/native"
 _DOWNLOADS = "/opt/downloads"
 
 ENVIRONMENT = {
@@ -35,7 +36,7 @@ ENVIRONMENT = {
     "DSH_HOME": DSH_HOME,
     "DSH_TELEMETRY_DISABLED": "1",
     "NODE_COMPILE_CACHE": f"{_WARM}/compiled",
-    "PKG_NATIVE_CACHE_PATH": f"{_WARM}/native",
+    "SIXGATE_UNPACKED": _UNPACKED,
     "npm_config_update_notifier": "false",
     "pnpm_config_update_notifier": "false",
     "pnpm_config_store_dir": f"{_DOWNLOADS}/store",
@@ -86,10 +87,12 @@ class Machine:
         store.mkdir(exist_ok=True)
         warm = {_WARM: self.warm}
         readable = {**programs, **self._inner_sandbox(), **shown, **({} if self.warming else warm)}
+        # Otherwise DSH unpacks in its home: a plugin may need an addon that the empty host never loaded.
+        unpacking = {"PKG_NATIVE_CACHE_PATH": _UNPACKED} if self.warming else {}
         return Walls(
             scratch,
             cwd,
-            ENVIRONMENT | dict(env),
+            ENVIRONMENT | unpacking | dict(env),
             readable,
             {_DOWNLOADS: store, **(warm if self.warming else {})},
         )

@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
+import './addons.mjs'
 import { describe, emit, obey } from './channel.mjs'
 import { entries } from './entries.mjs'
 import { answer, serveModel } from './model.mjs'
