@@ -150,6 +150,14 @@ CASES = {
             parameters=needing(id={"type": "string", "pattern": "^[A-Z]{3}-\\d{4}$"}),
         ),
     ),
+    "uses each temporary folder": case(
+        "PPPPPP",
+        None,
+        None,
+        code=tools(
+            tool(body="return ['/tmp/', '/var/tmp/', '/dev/shm/'].map(at => fs.mkdtempSync(at)).join()")
+        ),
+    ),
     "uses paths": case(
         "PPPPPP",
         None,

@@ -61,7 +61,7 @@ def test_offline_means_no_unix_sockets(abstract, both, tmp_path, monkeypatch):
 
 def test_reads_are_allow_listed(both, tmp_path):
     (tmp_path / "secret").write_text("")
-    for path in tmp_path / "secret", Path(__file__), Path.home(), Path("/var"):
+    for path in tmp_path / "secret", Path(__file__), Path.home(), Path("/var/lib"):
         assert both(f"fs.statSync({json.dumps(str(path))})") == (True, False)
 
 
@@ -73,9 +73,9 @@ def test_the_environment_starts_empty_also_in_proc(both, monkeypatch):
 
 
 def test_writes_go_to_the_scratch_folder_only(sandbox, walls, tmp_path):
-    script = "for folder in /w /tmp /dev/shm / /dev /etc /usr/bin /opt/node; do touch $folder/x 2>/dev/null && echo $folder; done"
+    script = "for folder in /w /tmp /var/tmp /dev/shm / /var /dev /etc /usr/bin /opt/node; do touch $folder/x 2>/dev/null && echo $folder; done"
     outcome = anyio.run(lambda: sandbox.run(["sh", "-c", script], walls, seconds=30))
-    assert outcome.log.split() == ["/w", "/tmp", "/dev/shm"]
+    assert outcome.log.split() == ["/w", "/tmp", "/var/tmp", "/dev/shm"]
     assert (tmp_path / "w/x").exists()
 
 

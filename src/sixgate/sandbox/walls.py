@@ -62,6 +62,7 @@ class Walls:
         for inside, outside in {
             SCRATCH: self.scratch,
             "/tmp": temporary,
+            "/var/tmp": temporary,
             "/dev/shm": temporary,
             **self.writable,
         }.items():
