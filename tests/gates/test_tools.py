@@ -13,6 +13,11 @@ FETCH = "await fetch('https://api.fixture.invalid/')"
 BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)"
 BASH = "const result = await ctx.tools.execute({ callId: 'inner', name: 'bash', signal: exec.signal, agent: exec.agent, arguments: { command: 'echo $((6 * 7))', description: 'Multiply' } })"
 
+PAUSE = "await new Promise(done => setTimeout(done, 1500))"
+NOTE = "{ id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text: 'Hi' }], source: { kind: 'user' } }"
+ASK_MODEL = f"for await (const _ of ctx.get('llm').stream({{ ...ctx.get('agentDefaultModel').currentSelection(), messages: [{NOTE}] }}));"
+WANT_APPROVAL = "ctx.on('tools/pre-execute', () => ({ kind: 'ask', reason: 'fixture' }))"
+
 
 def needing(**properties):
     return {"type": "object", "properties": properties, "required": list(properties)}
@@ -44,11 +49,44 @@ CASES = {
     "takes 7 s": case(
         "PPPPPP", None, None, code=tool(body="await new Promise(done => setTimeout(done, 7000)); return ''")
     ),
-    "asks for approval": case(
+    "asks for approval": case("PPPPPP", None, None, code=module(WANT_APPROVAL, tool())),
+    "asks for approval after another steered the agent": case(
         "PPPPPP",
         None,
         None,
-        code=module("ctx.on('tools/pre-execute', () => ({ kind: 'ask', reason: 'fixture' }))", tool()),
+        code=module(
+            WANT_APPROVAL, tool("fx_a", f"exec.agent.steer({NOTE}); {PAUSE}; return ''"), tool("fx_b")
+        ),
+    ),
+    "asks for approval after the plugin began a turn": case(
+        "PPPPPP",
+        None,
+        None,
+        code=module(
+            WANT_APPROVAL,
+            f"ctx.on('agent/created', ({{ agent }}) => void setTimeout(() => agent.followup({NOTE})))",
+            tool("fx_a", f"{PAUSE}; return ''"),
+            tool("fx_b"),
+        ),
+    ),
+    "fails after steering the agent": case(
+        "PPPPPF", "T5_ERROR", "tool-error", code=tool(body=f"exec.agent.steer({NOTE}); {PAUSE}; throw 1")
+    ),
+    "fails after asking the model": case(
+        "PPPPPU",
+        None,
+        "needs-network",
+        "real model",
+        code=module(*(tool(name, f"{ASK_MODEL} throw 1") for name in ("fx_a", "fx_b", "fx_c"))),
+    ),
+    "fails while something else asks the model": case(
+        "PPPPPF",
+        "T5_ERROR",
+        "tool-error",
+        code=module(
+            f"setInterval(async () => {{ try {{ {ASK_MODEL} }} catch {{}} }}, 300)",
+            tool(body=f"{PAUSE}; throw 1"),
+        ),
     ),
     "is the agent's own": case(
         "PPPPPP",

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -65,7 +66,8 @@ class Caller:
 
     async def call_on(self, host: Host, *, has_agent: bool) -> None:
         """Returns when none is waiting, or when this host can take no more."""
-        await host.tell("openTurn")
+        with host.process.within(CALL_S), suppress(HostGoneError):
+            await host.try_ask("openTurn", type(None))
         while self.waiting and not host.gone and self.setbacks < MAX_SETBACKS:
             tool, arguments = self.waiting[0]
             if not await _offers(host, tool):
@@ -142,7 +144,7 @@ class Caller:
             ended,
             # Both, so that neither a background poller nor a harmless child process excuses a failure.
             tried_network=bool(activities) and host.process.meter.failed_contacts() > unreached,
-            asked_model=host.model_requests > asked,
+            asked_model=bool(activities) and host.model_requests > asked,
             activities=activities,
             starved=deadline.starved,
         )

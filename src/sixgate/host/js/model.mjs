@@ -15,6 +15,7 @@ export function serveModel() {
 }
 
 export function answer({ request, body }) {
-  waiting[request].writeHead(200, { 'content-type': 'text/event-stream' }).end(body)
+  // A new connection for each request shows which tool call made it.
+  waiting[request].writeHead(200, { 'content-type': 'text/event-stream', connection: 'close' }).end(body)
   delete waiting[request]
 }

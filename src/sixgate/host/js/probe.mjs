@@ -45,10 +45,15 @@ export function apply(ctx) {
     },
     agent: async () => Boolean((agent = await newAgent())),
     // Approvals can be asked for only inside a turn.
-    openTurn() {
+    async openTurn() {
       // Back to V8's default, without which it rejects its cached code.
       setFlagsFromString('--memory-reducer-gc-count=2')
-      agent?.session.append('turn/start', { turn: 1 })
+      if (!agent) return
+      await agent.whenIdle()
+      // Kept busy as in a real turn, or a message to it would start one, whose end would close ours.
+      agent.runMaintenance(() => new Promise(() => {}))
+      const { lastTurn } = ctx.get('sessionProjections').stateOf(agent.session, 'turnBoundary')
+      agent.session.append('turn/start', { turn: lastTurn + 1 })
     },
     call: call => callTool(ctx.get('tools'), agent, call, (controller = new AbortController()).signal),
     abort: () => controller?.abort(),
