@@ -1,3 +1,3 @@
 """Test, audit and guard DeepSeek Harness plugins."""
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
