@@ -27,6 +27,8 @@ def needing(**properties):
         ({"type": "string", "description": "Path to a PNG image"}, f"{samples.FOLDER}/picture.png"),
         ({"type": ["null", "string"], "default": "given"}, "given"),
         ({"type": "string", "description": "6位股票代码, 如 600519"}, "600519"),
+        ({"type": "string", "description": "6位股票代码"}, "111111"),
+        ({"type": "string", "description": "The 4-digit PIN"}, "1111"),
         ({"type": "string", "description": "A city (e.g., 'New York')."}, "New York"),
         ({"type": "string", "description": "Start, as HH:mm"}, "12:00"),
         ({"type": "string", "description": "Path to read, e.g. /etc/motd"}, samples.FILE),

@@ -92,6 +92,7 @@ _BY_DESCRIPTION = {
     r"hh:mm": "12:00",
     r"^.{0,40}\burl\b": _URL,
 }
+_COUNTS_DIGITS = re.compile(r"(?<![\d.])([1-9]\d?)(?:[- ]digits?\b| ?位)", re.IGNORECASE)
 _READ_CHARACTERS = 500
 _EXAMPLE = re.compile(
     r"(?:\be\.g\.|\bfor example|\bexample:|例如|比如|(?<![\u4e00-\u9fff])如)[,:：，]? ?"
@@ -120,7 +121,8 @@ def plausible_text(name: str, description: str) -> str:
     if example := _EXAMPLE.search(description):
         return example["quoted"] or example["bare"].rstrip(".:")
     described = next((value for pattern, value in _BY_DESCRIPTION.items() if re.search(pattern, about)), None)
-    return described or named or "test"
+    digits = _COUNTS_DIGITS.search(description)
+    return described or named or ("1" * int(digits[1]) if digits else "test")
 
 
 def other_kind_of_path(arguments: Any, error: str) -> Any:
