@@ -7,14 +7,13 @@ from pathlib import Path
 
 import msgspec
 
+from sixgate.batch.suspects import SLOW_CHECK_MS
 from sixgate.errors import UsageError
 from sixgate.gates.job import Job
 from sixgate.gates.record import Report
 from sixgate.gates.store import load_report
 from sixgate.plugin.spec import Published, Repository, parse_spec
 
-SLOW_CHECK_MS = 10_000
-"""A check that took this long and did not pass may have run out of time."""
 _EXACT_VERSION = re.compile(r".+@\d+\.\d+\.\d+(?:-[\w.-]+)?")
 _WHOLE_COMMIT = re.compile(r"[0-9a-f]{40}")
 

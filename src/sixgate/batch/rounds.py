@@ -11,10 +11,10 @@ import anyio.to_thread
 import msgspec
 
 from sixgate.batch.results import Results
-from sixgate.batch.resume import SLOW_CHECK_MS, Saved
+from sixgate.batch.resume import Saved
 from sixgate.batch.runner import Runner
+from sixgate.batch.suspects import is_suspect
 from sixgate.batch.view import View
-from sixgate.gates.causes import SENSITIVE_TO_LOAD
 from sixgate.gates.job import Job
 from sixgate.gates.record import Report
 
@@ -46,7 +46,7 @@ class Batch:
             # Together at the end, so that the batch does not drain for each one.
             suspects, self._suspects = self._suspects, []
             if suspects:
-                await self.note(f"Confirming {len(suspects):,} that ran out of time beside other tests.")
+                await self.note(f"Confirming {len(suspects):,} that other tests may have held up.")
                 await self._round(suspects, runner, calm=True)
         return [job for job in jobs if (job.input, job.dsh) in self._installed]
 
@@ -70,7 +70,7 @@ class Batch:
         report = attempt.report or self._saved.report(job, runner.rigs[job.dsh].dsh_build)
         if not report:
             await self._test(replace(job, known_fingerprint=None), runner, calm=calm)
-        elif attempt.report and attempt.crowded and not calm and _sensitive_to_load(report):
+        elif attempt.report and attempt.crowded and not calm and is_suspect(report):
             self._suspects.append(job)
         else:
             await self._write(lambda: self._publish(job, report, unchanged=not attempt.report))
@@ -106,9 +106,3 @@ def _naming_its_plugins(job: Job, report: Report) -> Report:
     names = ", ".join(Path(spec).as_posix().rpartition("/node_modules/")[2] for spec in job.specs)
     deviations = [*report.deviations, f"--installed: tested as a whole: {names}"]
     return msgspec.structs.replace(report, deviations=deviations)
-
-
-def _sensitive_to_load(report: Report) -> bool:
-    causes = {stage.problem.cause for stage in report.stages.values() if stage.problem}
-    slow = any(not check.passed and check.ms >= SLOW_CHECK_MS for check in report.checks.values())
-    return slow or bool(causes & SENSITIVE_TO_LOAD)

@@ -15,7 +15,6 @@ class Cause(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 CAUSES = msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, Cause])
-SENSITIVE_TO_LOAD = frozenset({"boot-hang", "host-blocked", "tool-timeout", "starved"})
 
 
 def problem(cause: str, reason: str, location: Location | None = None, *, fix: str | None = None) -> Problem:
