@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.batch.running import alive, hosts, reports, sixgate_test, started, unreadable_plugin, until
-from tests.plugins import tool, write_plugin
+from tests.plugins import module, tool, write_plugin
 
 DOCS = (Path(__file__).parents[2] / "docs/batches.md").read_text().partition("## A cluster")[2]
 CERTIFICATE, SETTINGS, COMMANDS = re.findall(r"```sh\n(.*?)```", DOCS, re.DOTALL)
@@ -78,6 +78,21 @@ def test_a_batch_outlives_a_killed_worker(cluster, tmp_path):
     assert len(list(tmp_path.glob("results/*.json"))) == 3
     assert not alive(orphans) + hosts(survivor)
     assert reports(cluster.client("good").communicate(timeout=600)[0]) == {"fx-good": found["fx-good"]}
+
+
+def test_a_folder_is_built_here_and_tested_there(cluster, tmp_path):
+    cluster.worker()
+    for name, script in (
+        ("fx-built", "cp source.js index.js"),
+        ("fx-unbuilt", "echo 'error: fixture'; exit 1"),
+    ):
+        files = {"index.js": None, "source.js": module(tool())}
+        write_plugin(tmp_path / name, name, manifest={"scripts": {"build": script}}, files=files)
+    client = cluster.client("fx-built", "fx-unbuilt", options="--build --quick")
+    found = reports(client.communicate(timeout=600)[0])
+    assert found["fx-built"]["stages"]["T5"]["pass"] is True
+    assert (found["fx-unbuilt"]["verdict"], found["fx-unbuilt"]["cause"]) == ("untested", "build-failed")
+    assert "error: fixture" in found["fx-unbuilt"]["stages"]["T0"]["log"]
 
 
 def test_an_unfit_worker_is_passed_over_and_tests_end_with_their_client(cluster, tmp_path):
