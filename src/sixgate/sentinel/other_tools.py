@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from sixgate.syntax.shell import Context
-from sixgate.syntax.shell.effects import MAX_DEPTH, URL, LimitError
+from sixgate.syntax.shell.effects import URL, check_depth
 from sixgate.syntax.shell.programs.transfers import fetch
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -70,8 +70,7 @@ def _is_argv(value: Any) -> bool:
 
 
 def _walk(context: Context, verbs: set[str], kind: str, value: Any, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+    check_depth(depth)
     if isinstance(value, str):
         _string(context, verbs, kind, value)
     elif isinstance(value, dict):

@@ -83,6 +83,12 @@ def check_length(text: str) -> None:
         raise LimitError(f"holds text longer than {MAX_LENGTH:,} characters")
 
 
+def check_depth(depth: int, most: int = MAX_DEPTH) -> None:
+    """`most` is for a reader that takes several steps for each level."""
+    if depth > most:
+        raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+
+
 def resolve(path: str, cwd: str, home: str) -> str:
     if _DRIVE.match(cwd) or _DRIVE.match(path) or path.startswith("~\\") or cwd.startswith("//"):
         path = path.replace("\\", "/").removeprefix("//?/")
@@ -168,8 +174,7 @@ class Context(Struct):
 
     def run(self, language: Language, *words: str) -> None:
         """Queue an argument vector, or source text and its arguments."""
-        if self.depth >= MAX_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(self.depth + 1)
         if words and words[0] != UNKNOWN:
             check_length(words[0])
             self.spend(len(words) + len(words[0]) // 64)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from sixgate.syntax.shell.bash.grammar import Source, parse
 from sixgate.syntax.shell.bash.state import BUILTINS, merged, positional
 from sixgate.syntax.shell.bash.words import Words
-from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, Context, LimitError, Variables
+from sixgate.syntax.shell.effects import UNKNOWN, Context, Variables, check_depth
 from sixgate.syntax.shell.programs import run_program
 from sixgate.syntax.shell.programs.environment import note_variable
 
@@ -81,8 +81,7 @@ class _Shell:
         if kind in _SIMPLE:
             return self._simple(source, outer or node, node.start_byte, stdin)
         self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(self.depth)
         if kind in ("list", "pipeline", "redirected_statement", "negated_command"):
             output = self._chain(source, node, stdin, outer)
         elif outer:

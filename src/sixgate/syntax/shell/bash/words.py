@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from sixgate.syntax.shell.bash.expansions import FIELD, MARK_BRACES, UNMARK, apply_operator, expand_braces
 from sixgate.syntax.shell.bash.grammar import ARITHMETIC, Source
-from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, Context, LimitError
+from sixgate.syntax.shell.effects import UNKNOWN, Context, check_depth
 from sixgate.syntax.shell.programs.output import unescape
 
 _NEXT = re.compile(
@@ -147,8 +147,7 @@ class Words:
 
     def _parts(self, pattern: re.Pattern[str]) -> str:
         self.depth += 1
-        if self.depth + self.context.depth > MAX_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(self.depth + self.context.depth)
         parts = []
         while found := pattern.match(self.text, self.position):
             self.position = found.end()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, URL, Context, Language, LimitError
+from sixgate.syntax.shell.effects import UNKNOWN, URL, Context, Language, check_depth
 from sixgate.syntax.shell.programs.output import decode_base64
 
 Items: TypeAlias = "list[tuple[str, Value]]"
@@ -84,8 +84,7 @@ class Calls:
 
     def _strings(self, items: Items, depth: int = 0) -> Iterator[tuple[str, str]]:
         """Every string in `items` with its key, but for content and prose."""
-        if depth > MAX_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(depth)
         for key, value in items:
             self.context.spend()
             if key and _TEXT_KEYS.fullmatch(key):

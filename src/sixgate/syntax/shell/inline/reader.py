@@ -5,7 +5,7 @@ That is enough to fold constants and to see which call receives them, and no syn
 
 import re
 
-from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, Context, Language, LimitError
+from sixgate.syntax.shell.effects import UNKNOWN, Context, Language, check_depth
 from sixgate.syntax.shell.inline.calls import Calls, Items, Value, text_of
 from sixgate.syntax.shell.programs.output import unescape
 
@@ -59,8 +59,7 @@ class _Reader:
     def _items(self, closer: str) -> Items:
         """The values up to a closing bracket, each with the name that it is given, if any."""
         self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(self.depth)
         items: Items = []
         while (token := self._peek()) is not _END and token[1] != closer:
             kind, text = token

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sixgate.syntax.shell.effects import UNKNOWN, Context
 from sixgate.syntax.shell.programs.files import copy_to, remove
-from sixgate.syntax.shell.programs.options import Role, contact, ignore, mention, read, write
+from sixgate.syntax.shell.programs.options import Role, by_name, contact, ignore, mention, read, write
 from sixgate.syntax.shell.programs.output import decode_base64
 from sixgate.syntax.shell.programs.transfers import fetch
 
@@ -149,9 +149,8 @@ def run_cmdlet(context: Context, cmdlet: Cmdlet, bound: dict[str, Strings]) -> S
     return [UNKNOWN]
 
 
-_METHODS: dict[str, tuple[Role, ...]] = {
-    name: roles
-    for names, roles in {
+_METHODS: dict[str, tuple[Role, ...]] = by_name(
+    {
         "writealltext writealllines writeallbytes appendalltext appendalllines appendtext createtext": (
             write,
         ),
@@ -166,9 +165,8 @@ _METHODS: dict[str, tuple[Role, ...]] = {
         "tcpclient udpclient smtpclient connect connectasync gethostaddresses gethostentry": (contact,),
         "writeline write replace contains startswith endswith split match ismatch": (),
         "add append appendline escapedatastring": (),
-    }.items()
-    for name in names.split()
-}
+    }
+)
 _FOLDERS = {"userprofile": "HOME", "applicationdata": "APPDATA", "localapplicationdata": "LOCALAPPDATA"}
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, Context, LimitError
+from sixgate.syntax.shell.effects import MAX_DEPTH, UNKNOWN, Context, check_depth
 from sixgate.syntax.shell.powershell.cmdlets import CMDLETS, Argument, Strings, bind, run_cmdlet, run_method
 from sixgate.syntax.shell.powershell.grammar import STRING, SUBEXPRESSION, parse
 from sixgate.syntax.shell.programs import run_program
@@ -52,8 +52,7 @@ class _Session:
         while node.child_count == 1 and node.type not in _TEXTS and node.type not in ("variable", "command"):
             node = node.children[0]
         self.depth += 1
-        if self.depth > _MAX_NODE_DEPTH:
-            raise LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        check_depth(self.depth, _MAX_NODE_DEPTH)
         if node.type in _TEXTS:
             values = [self._word(self._source(node))]
         else:

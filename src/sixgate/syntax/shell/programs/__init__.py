@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from sixgate.syntax.shell.effects import UNKNOWN, Context
 from sixgate.syntax.shell.programs import files, git, network, output, packages, runners, text, transfers
-from sixgate.syntax.shell.programs.options import Handler
+from sixgate.syntax.shell.programs.options import Handler, by_name
 from sixgate.syntax.shell.programs.unknown import unknown_program
 
 _PROGRAMS: dict[str, Handler] = {
     name: handler
     for module in (files, git, network, output, packages, runners, text, transfers)
-    for names, handler in module.PROGRAMS.items()
-    for name in names.split()
+    for name, handler in by_name(module.PROGRAMS).items()
 }
 _DECORATION = re.compile(r"\.(?:exe|cmd|bat)\Z|(?<=python|..ruby|..perl|...pip|...php)[\d.]+(?:\.exe)?\Z")
 

@@ -9,6 +9,7 @@ from sixgate.syntax.shell.programs.network import remote
 from sixgate.syntax.shell.programs.options import (
     Handler,
     Options,
+    by_name,
     ignore,
     mention,
     program,
@@ -129,9 +130,8 @@ def _changed(context: Context, word: str) -> None:
         context.write(word)
 
 
-_VERBS: dict[str, Handler] = {
-    name: handler
-    for names, handler in {
+_VERBS: dict[str, Handler] = by_name(
+    {
         "config": _config,
         "clone": _clone,
         "remote": _remote,
@@ -145,9 +145,8 @@ _VERBS: dict[str, Handler] = {
         "checkout restore rm mv init": program(_changed, {"-b -B -s --source": ignore}),
         "clean": program(_changed, {"-e --exclude": ignore}),
         "branch switch tag": program(ignore, _TEXT),
-    }.items()
-    for name in names.split()
-}
+    }
+)
 _ANY_VERB = program(_pathspec, _TEXT)
 
 

@@ -9,6 +9,7 @@ from sixgate.syntax.shell.programs.options import (
     Handler,
     Options,
     Role,
+    by_name,
     contact,
     ignore,
     mention,
@@ -152,7 +153,7 @@ def _connection(context: Context, operand: str) -> None:
 
 def _client(roles: Mapping[str, Role]) -> Handler:
     """A program that is otherwise like any other, but for the options that name its server."""
-    table = {name: role for names, role in roles.items() for name in names.split()}
+    table = by_name(roles)
 
     def handle(context: Context, args: Sequence[str]) -> None:
         others, rest = [], iter(args)

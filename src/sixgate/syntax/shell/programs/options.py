@@ -1,13 +1,19 @@
 """Split a program's arguments into options and operands, by a table of what each option's value is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sixgate.syntax.shell.effects import Context
 
 Handler = Callable[[Context, Sequence[str]], str | None]
 """Records a program's effects. Returns what it prints, if that is known."""
 Role = Callable[[Context, str], None]
+_Row = TypeVar("_Row")
+
+
+def by_name(table: Mapping[str, _Row]) -> dict[str, _Row]:
+    """A table whose keys each list several names, with one key for each name."""
+    return {name: row for names, row in table.items() for name in names.split()}
 
 
 def ignore(_context: Context, _value: str) -> None:
@@ -36,7 +42,7 @@ class Options:
     """The options that take a value, as `{"-o --output": write}`. The others are taken as flags."""
 
     def __init__(self, roles: Mapping[str, Role], *, leading: bool = False) -> None:
-        self.roles = {name: role for names, role in roles.items() for name in names.split()}
+        self.roles = by_name(roles)
         self.leading = leading
         """Options end at the first operand, as for a program that runs another."""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sixgate.syntax.shell.effects import UNKNOWN, URL, Context
-from sixgate.syntax.shell.programs.options import Role, ignore, mention, write
+from sixgate.syntax.shell.programs.options import Role, by_name, ignore, mention, write
 
 _DOTTED_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/|\Z)")
 _ASSIGNED_URL = re.compile(r"[\w.:-]+=[a-z][\w+.-]*://", re.IGNORECASE)
@@ -17,9 +17,8 @@ def endpoint(context: Context, value: str) -> None:
         context.contact(value)
 
 
-_ROLES: dict[str, Role] = {
-    name: role
-    for names, role in {
+_ROLES: dict[str, Role] = by_name(
+    {
         "-m --message --msg --title --body --notes --description --comment": ignore,
         "--subject --summary --text": ignore,
         "--grep --regex --regexp --pattern --testNamePattern --label --format --query --jq --author": ignore,
@@ -28,9 +27,8 @@ _ROLES: dict[str, Role] = {
         "-o -out --out --output --outfile --out-file --output-file --outdir --out-dir --outDir": write,
         "--output-dir --dest --destination --install-dir --log-file --logfile -keyout": write,
         "--registry --proxy --https-proxy --index-url --extra-index-url --repository-url": endpoint,
-    }.items()
-    for name in names.split()
-}
+    }
+)
 _IN_PLACE = frozenset({"--write", "--fix", "--in-place", "--inplace"})
 
 
