@@ -10,6 +10,7 @@ from typing import Any
 
 from sixgate.audit.files import Tree, read_text
 from sixgate.audit.ledger import Ledger, Place, shown
+from sixgate.plugin.manifest import Manifest as PluginManifest
 
 MANIFEST = "package.json"
 _INSTALLED = ("dependencies", "optionalDependencies")
@@ -18,24 +19,12 @@ _OUTSIDE_REGISTRY = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Manifest:
+@dataclass(frozen=True, kw_only=True)
+class Manifest(PluginManifest):
     file: str
-    text: str
-    fields: dict[str, Any]
 
     def path(self, relative: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.file), relative))
-
-    def get(self, *keys: str) -> Any:
-        value: Any = self.fields
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
-
-    def table(self, key: str) -> dict[str, str]:
-        entries = self.get(key)
-        return {k: v for k, v in entries.items() if isinstance(v, str)} if isinstance(entries, dict) else {}
 
     @cached_property
     def _lines(self) -> dict[str, list[int]]:
@@ -85,18 +74,18 @@ def _strings(value: Any) -> Iterator[str]:
 def read_manifest(tree: Tree, name: str, ledger: Ledger) -> Manifest:
     """A manifest that cannot be read is reported, and counts as empty."""
     if name not in tree.sizes or not tree.fits(name, ledger):
-        return Manifest(name, "", {})
+        return Manifest({}, file=name)
     text = read_text(tree.root, name, ledger).decode()
     try:
         fields = json.loads(text)
         if isinstance(fields, dict):
-            return Manifest(name, text, fields)
+            return Manifest(fields, text, file=name)
         ledger.gap(Place(name, 1), "it is not a JSON object")
     except json.JSONDecodeError as error:
         ledger.gap(Place(name, error.lineno), f"it is not valid JSON ({error.msg})")
     except (ValueError, RecursionError):
         ledger.gap(Place(name, 1), "it is nested too deeply, or holds too long a number")
-    return Manifest(name, text, {})
+    return Manifest({}, text, file=name)
 
 
 def add_bundled(tree: Tree, manifest: Manifest, ledger: Ledger) -> list[Manifest]:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from sixgate.bundle.profile import Profile
 from sixgate.errors import UsageError
-from sixgate.syntax import yaml
+from sixgate.plugin.workspace import read_pnpm_settings
 
 # Its one job is to start the user's Python, which no sandbox holds.
 _OUR_BUNDLE = "sixgate"
@@ -52,11 +51,9 @@ def _folder(profile: Profile, package: str) -> Path:
 
 
 def _scripts_approved(path: Path) -> bool:
-    try:
-        loaded = yaml.load(path.read_bytes()) if path.exists() else None
-    except yaml.YamlError as error:
-        raise UsageError(f"{path} is not valid YAML: {error}.") from error
-    settings: dict[str, Any] = loaded if isinstance(loaded, dict) else {}
+    if not path.exists():
+        return False
+    settings = read_pnpm_settings(path)
     builds = settings.get("allowBuilds")
     return (
         (isinstance(builds, dict) and True in builds.values())

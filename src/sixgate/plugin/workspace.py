@@ -69,16 +69,20 @@ def find_workspace(folder: Path, top: Path | None) -> Workspace | None:
     """The workspace that `folder` is a member of, looking no higher than `top`."""
     for root in folder, *folder.parents:
         if (file := root / "pnpm-workspace.yaml").is_file():
-            try:
-                loaded = yaml.load(file.read_bytes())
-            except yaml.YamlError as error:
-                raise UsageError(f"{file} is not valid YAML: {error}.") from error
-            settings = Manifest(loaded if isinstance(loaded, dict) else {})
+            settings = read_pnpm_settings(file)
             members = _members(root, settings.strings("packages"))
             return Workspace(root, settings, members) if folder in members else None
         if root == top:
             break
     return None
+
+
+def read_pnpm_settings(file: Path) -> Manifest:
+    try:
+        loaded = yaml.load(file.read_bytes())
+    except yaml.YamlError as error:
+        raise UsageError(f"{file} is not valid YAML: {error}.") from error
+    return Manifest(loaded if isinstance(loaded, dict) else {})
 
 
 def _members(root: Path, patterns: list[str]) -> dict[Path, Manifest]:
