@@ -3,11 +3,10 @@
 import re
 
 from sixgate.gates.record import Gate, Report, Stage
+from sixgate.host.machine import DOWNLOAD_MS
 
 SLOW_CHECK_MS = 10_000
 """A check that took this long and did not pass may have run out of time."""
-_STALLED_MS = 45_000
-"""The shortest time limit before the boot, that of one download."""
 _BEFORE_BOOT = ("T0", "T1", "T2", "T3")
 _OUT_OF_TIME = frozenset({"boot-hang", "host-blocked", "tool-timeout", "starved"})
 _TOO_MANY_REQUESTS = re.compile(r"(?<!\d)429(?!\d)")
@@ -25,4 +24,4 @@ def _sensitive_to_load(gate: Gate, stage: Stage) -> bool:
         return True
     # Tests also share the network, and the registry's patience.
     throttled = stage.passed is None and _TOO_MANY_REQUESTS.search(stage.problem.reason)
-    return gate in _BEFORE_BOOT and (stage.ms >= _STALLED_MS or bool(throttled))
+    return gate in _BEFORE_BOOT and (stage.ms >= DOWNLOAD_MS or bool(throttled))

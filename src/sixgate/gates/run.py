@@ -22,6 +22,7 @@ from sixgate.gates.watcher import Watcher
 from sixgate.host.cache import require_space
 from sixgate.host.scratch import scratch_folder
 from sixgate.plugin.spec import Folder, Tarball, canonical, parse_spec
+from sixgate.policy.secrets import REDACTED
 from sixgate.sandbox.process import StarvedError
 from sixgate.text import one_line
 
@@ -90,7 +91,7 @@ def _masked(report: Report, secrets: list[str]) -> Report:
         if isinstance(value, list):
             return list(map(mask, value))
         for secret in secrets if isinstance(value, str) else ():
-            value = value.replace(secret, "[REDACTED]")
+            value = value.replace(secret, REDACTED)
         return value
 
     return msgspec.convert(mask(msgspec.to_builtins(report)), Report) if secrets else report

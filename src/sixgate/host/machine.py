@@ -21,6 +21,8 @@ SCRIPTS = Path(__file__).with_name("js")
 SCRIPTS_MOUNT = "/opt/sixgate"
 HOME = f"{SCRATCH}/home"
 DSH_HOME = f"{HOME}/.dsh"
+DOWNLOAD_MS = 45_000
+"""The limit for one download, and the shortest of any before the boot."""
 _NODE = "/opt/node"
 _WRAPPERS = "/opt/wrappers"
 _WARM = "/opt/warm"
@@ -45,7 +47,7 @@ ENVIRONMENT = {
     "pnpm_config_package_import_method": "copy",
     "pnpm_config_fetch_retries": "1",
     "pnpm_config_fetch_retry_mintimeout": "1000",
-    "pnpm_config_fetch_timeout": "45000",
+    "pnpm_config_fetch_timeout": str(DOWNLOAD_MS),
 }
 
 
@@ -85,17 +87,15 @@ class Machine:
         }
         store = scratch.with_name(f"{scratch.name}-store")
         store.mkdir(exist_ok=True)
-        warm = {_WARM: self.warm}
-        readable = {**programs, **self._inner_sandbox(), **shown, **({} if self.warming else warm)}
-        # Otherwise DSH unpacks in its home: a plugin may need an addon that the empty host never loaded.
-        unpacking = {"PKG_NATIVE_CACHE_PATH": _UNPACKED} if self.warming else {}
-        return Walls(
-            scratch,
-            cwd,
-            ENVIRONMENT | unpacking | dict(env),
-            readable,
-            {_DOWNLOADS: store, **(warm if self.warming else {})},
-        )
+        readable, writable = {**programs, **self._inner_sandbox(), **shown}, {_DOWNLOADS: store}
+        variables = ENVIRONMENT | dict(env)
+        if self.warming:
+            writable[_WARM] = self.warm
+            # Otherwise DSH unpacks in its home: a plugin may need an addon that the empty host never loaded.
+            variables["PKG_NATIVE_CACHE_PATH"] = _UNPACKED
+        else:
+            readable[_WARM] = self.warm
+        return Walls(scratch, cwd, variables, readable, writable)
 
     def _inner_sandbox(self) -> dict[str, Path]:
         """Without it, every tool that uses DSH's shell would fail."""
