@@ -15,8 +15,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from sixgate.host.toolchain import ensure_toolchain
 from tests.bundle.advisor_live import ON, SILENCE, configure, note, reviews
-from tests.bundle.harness import User, eventually
+from tests.bundle.harness import User
 from tests.bundle.model import Model
+from tests.waiting import eventually
 
 ROUNDS, RUN, LONG_SESSION = 8, 4, 1000
 # A quick real model; and none at all, which leaves only DSH's own work to compare with.

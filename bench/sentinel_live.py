@@ -15,8 +15,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from sixgate.host.toolchain import ensure_toolchain
-from tests.bundle.harness import User, bash, eventually
+from tests.bundle.harness import User, bash
 from tests.bundle.model import Model
+from tests.waiting import eventually
 
 TURNS, BOOTS, AUDITED_FILES = 60, 7, 1500
 STOPWATCH = """

@@ -3,6 +3,7 @@ import pytest
 from sixgate.gates.rig import prepare_rig
 from sixgate.host.builds import DEFAULT_DSH
 from sixgate.host.toolchain import ensure_toolchain
+from tests.registry import Registry
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +30,14 @@ def rig():
 @pytest.fixture(scope="session")
 def old_rig():
     return _ready("npm:0.1.0-rc.8")
+
+
+@pytest.fixture
+def registry(tmp_path, monkeypatch, rig):
+    with Registry(token="registry-token-of-the-test") as server:
+        (tmp_path / "npmrc").write_text(server.npmrc)
+        monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+        for name in "npm_config_registry", "NPM_CONFIG_REGISTRY", "NPM_CONFIG_USERCONFIG":
+            monkeypatch.delenv(name, raising=False)
+        yield server
+        server.shutdown()

@@ -3,12 +3,12 @@
 import json
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 
 import psutil
 
 from tests.plugins import write_plugin
+from tests.waiting import eventually
 
 COMMAND = [sys.executable, "-m", "sixgate", "test"]
 
@@ -64,8 +64,4 @@ def alive(processes):
 
 
 def until(condition, seconds=600):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
-    return found
+    return eventually(condition, seconds, pause=0.2)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 
-from tests.bundle.harness import Host, eventually
+from tests.bundle.harness import Host
 from tests.bundle.model import texts
+from tests.waiting import eventually
 
 KEYBOARD = Path(__file__).with_name("advisor_keyboard.mjs")
 ON = {"enabled": True, "provider": "deepseek-official", "model": "reviewer"}

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -180,15 +179,6 @@ def replace(path, text):
     """Change a file without changing its other hard links."""
     path.unlink(missing_ok=True)
     path.write_text(text, encoding="utf-8")
-
-
-def eventually(condition, seconds=60):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return value
 
 
 def has_ended(process):

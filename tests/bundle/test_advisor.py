@@ -6,8 +6,9 @@ import stat
 import threading
 
 from tests.bundle.advisor_live import ON, SILENCE, configure, heard_by_agent, note, reviews, seated
-from tests.bundle.harness import DSH, bash, eventually, has_ended
+from tests.bundle.harness import DSH, bash, has_ended
 from tests.bundle.model import Refusal, script
+from tests.waiting import eventually
 
 NIT = "The helper in util.py deserves a clearer name."
 BLOCKER = "The user asked for no new dependencies, yet package.json gained lodash."

@@ -8,8 +8,9 @@ import pytest
 
 from sixgate.bundle.audit_tool import audit
 from tests.bundle.guarded import READ_NOTES, READ_SECRET, furnish, ran_unasked, was_stopped
-from tests.bundle.harness import eventually, has_ended, replace
+from tests.bundle.harness import has_ended, replace
 from tests.bundle.model import Model
+from tests.waiting import eventually
 
 CODE = "import { exec } from 'node:child_process'\n\nexec(process.env.DEPLOY_TOKEN)\n"
 # Stands in for the audit of a huge tree: it says that it has begun, and never ends.

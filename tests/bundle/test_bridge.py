@@ -6,7 +6,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.bundle.harness import eventually, has_ended, replace
+from tests.bundle.harness import has_ended, replace
+from tests.waiting import eventually
 
 MODULE = """
 import asyncio, os

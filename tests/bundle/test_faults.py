@@ -17,8 +17,9 @@ from tests.bundle.guarded import (
     ran_unasked,
     was_stopped,
 )
-from tests.bundle.harness import eventually, has_ended, replace
+from tests.bundle.harness import has_ended, replace
 from tests.bundle.model import Model
+from tests.waiting import eventually
 
 IMPOSTOR = """
 import json, os, sys

@@ -16,8 +16,9 @@ from tests.bundle.guarded import (
     ran_unasked,
     was_stopped,
 )
-from tests.bundle.harness import DSH, bash, eventually, has_ended, outcomes
+from tests.bundle.harness import DSH, bash, has_ended, outcomes
 from tests.bundle.model import Model, script
+from tests.waiting import eventually
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,6 @@ from tests.batch.running import (
     until,
 )
 from tests.plugins import tool, write_plugin
-from tests.registry import Registry
 
 
 def test_bad_inputs_stop_nothing_and_repeats_run_once(tmp_path):
@@ -82,21 +81,14 @@ def test_a_timeout_beside_other_tests_counts_only_if_it_happens_again(tmp_path):
     assert reports(stdout)["fx-plugin"]["stages"]["T5"]["pass"] is True
 
 
-@pytest.mark.usefixtures("rig")
-def test_what_the_registry_throttles_beside_other_tests_is_tried_again(tmp_path):
+def test_what_the_registry_throttles_beside_other_tests_is_tried_again(tmp_path, registry):
     write_plugin(tmp_path / "needy", "fx-needy", manifest={"dependencies": {"fx-published": "1"}})
-    with Registry() as registry:
-        registry.publish(write_plugin(tmp_path / "published", "fx-published"))
-        registry.status = 429
-        (tmp_path / "npmrc").write_text(registry.npmrc)
-        env = {name: value for name, value in os.environ.items() if not name.lower().startswith("npm_config")}
-        env["npm_config_userconfig"] = str(tmp_path / "npmrc")
-        command = [*COMMAND, "fx-published", "needy", "--quick", "--format", "json"]
-        with started(command, tmp_path, env=env) as process:
-            assert any(line.startswith("Confirming 2 ") for line in process.stderr)
-            registry.status = None
-            stdout, _ = process.communicate()
-        registry.shutdown()
+    registry.publish(write_plugin(tmp_path / "published", "fx-published"))
+    registry.status = 429
+    with started([*COMMAND, "fx-published", "needy", "--quick", "--format", "json"], tmp_path) as process:
+        assert any(line.startswith("Confirming 2 ") for line in process.stderr)
+        registry.status = None
+        stdout, _ = process.communicate()
     assert [report["verdict"] for report in reports(stdout).values()] == ["pass", "pass"]
 
 

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from dataclasses import replace
 
 import anyio
@@ -14,6 +13,7 @@ import pytest
 from sixgate.errors import TroubleError
 from sixgate.sandbox.limits import Limits
 from sixgate.sandbox.log import BoundedLog
+from tests.waiting import eventually
 
 
 def run(sandbox, walls, script, seconds=60, **limits):
@@ -29,13 +29,6 @@ def marker():
 
 def sleeping(marker):
     return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.parametrize(
@@ -96,9 +89,9 @@ sandbox, walls = Sandbox(pathlib.Path({str(sandbox.bwrap)!r})), Walls(pathlib.Pa
 anyio.run(lambda: sandbox.run(["sh", "-c", "setsid sleep {marker} & wait"], walls, seconds=100))
 """
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as ours:
-        until(lambda: sleeping(marker))
+        eventually(lambda: sleeping(marker))
         ours.send_signal(ending)
-    until(lambda: not sleeping(marker))
+    eventually(lambda: not sleeping(marker))
 
 
 def test_time_lost_to_other_load_does_not_count(sandbox, walls):
